@@ -1,0 +1,204 @@
+# shellcheck shell=sh disable=SC2016,SC2034,SC2154 # awk programs are quoted; configure shares the variables
+# Finds one toolkit and its directories, for configure. Part of the everyarch kit; BSD-3-Clause.
+
+# Runs a script of the kit with the compilers that configure has chosen.
+everyarch_run() {
+  everyarch_script=$1
+  shift
+  NVCC=$everyarch_nvcc CUDAHOSTCXX=$CUDAHOSTCXX CXX=$CXX AWK=$AWK sh "$everyarch_kit/$everyarch_script" "$@"
+}
+
+everyarch_command_for() {
+  case $1 in
+    *[!A-Za-z0-9_./+:@=-]*) everyarch_quote "$1" ;;
+    *) printf '%s\n' "$1" ;;
+  esac
+}
+
+everyarch_header_directory() {
+  for everyarch_directory in "$1/targets/$host_cpu-linux/include" "$1/include" "$1"/targets/*/include; do
+    test -f "$everyarch_directory/cuda_runtime_api.h" && return
+  done
+  return 1
+}
+
+everyarch_try_root() {
+  everyarch_source=$1
+  if test -x "$2/bin/nvcc"; then
+    everyarch_root=$(cd "$2" && pwd -P)
+    everyarch_nvcc=$(everyarch_command_for "$everyarch_root/bin/nvcc")
+  elif test "$everyarch_nvcc_optional" = yes && everyarch_header_directory "$2"; then
+    everyarch_root=$(cd "$2" && pwd -P)
+  else
+    return 1
+  fi
+}
+
+everyarch_try_variable() {
+  test -n "$2" || return
+  everyarch_try_root "$1" "$2" && return
+  everyarch_warn "$1 is '$2', which has no bin/nvcc. Looking elsewhere."
+  return 1
+}
+
+everyarch_try_path() {
+  everyarch_program=$(command -v nvcc) || return
+  everyarch_source=PATH
+  everyarch_nvcc=$(everyarch_command_for "$everyarch_program")
+  everyarch_root_of_nvcc
+}
+
+everyarch_try_usual_prefixes() {
+  everyarch_prefixes=${everyarch_usual_prefixes-$(
+    printf '%s\n' /usr/local/cuda /opt/cuda
+    printf '%s\n' /usr/local/cuda-* /opt/nvidia/hpc_sdk/Linux_*/*/cuda/[0-9]* | sort -rV
+    echo /usr
+  )}
+  for everyarch_prefix in $everyarch_prefixes; do
+    everyarch_try_root "the usual prefixes" "$everyarch_prefix" && return
+  done
+  return 1
+}
+
+# Launchers, wrapper scripts and symlinks all hide where nvcc lives, so nvcc is asked.
+everyarch_home_of_nvcc() {
+  everyarch_directory=$(everyarch_run everyarch-nvcc -- --dryrun -c conftest.cu 2>&1 | sed -n 's/^#\$ _HERE_=//p')
+  test -n "$everyarch_directory" && (cd "$everyarch_directory/.." && pwd -P)
+}
+
+everyarch_root_of_nvcc() {
+  everyarch_root=$(everyarch_home_of_nvcc) || everyarch_root=$everyarch_nvcc
+}
+
+everyarch_use_named_nvcc() {
+  everyarch_expected=
+  test -z "$everyarch_nvcc" || everyarch_expected=$(everyarch_home_of_nvcc)
+  everyarch_source=NVCC
+  everyarch_nvcc=$everyarch_user_nvcc
+  test ! -f "$everyarch_nvcc" || everyarch_nvcc=$(everyarch_command_for "$everyarch_nvcc")
+  everyarch_root_of_nvcc
+  # An nvcc that does not run is reported by the next step, in its own words.
+  test -n "$1" && test "$everyarch_root" != "$everyarch_nvcc" || return 0
+  case $everyarch_root/ in
+    "$everyarch_expected/" | "$(cd "$1" 2>/dev/null && pwd -P || echo "$1")"/*) ;;
+    *) everyarch_error "NVCC ($everyarch_user_nvcc) belongs to the toolkit in $everyarch_root, outside --with-cuda=$1.
+Unset NVCC, or leave out the directory." ;;
+  esac
+}
+
+everyarch_find_toolkit() {
+  everyarch_root='' everyarch_nvcc=''
+  case ${with_cuda-} in
+    yes | '') everyarch_asked_root= ;;
+    \~/*) everyarch_asked_root=$HOME${with_cuda#\~} ;;
+    *) everyarch_asked_root=$with_cuda ;;
+  esac
+
+  test -z "$everyarch_asked_root" || everyarch_try_root --with-cuda "$everyarch_asked_root"
+  if test -n "$everyarch_user_nvcc"; then
+    everyarch_use_named_nvcc "$everyarch_asked_root"
+  elif test -z "$everyarch_asked_root"; then
+    everyarch_try_variable CUDA_HOME "${CUDA_HOME-}" || everyarch_try_variable CUDA_PATH "${CUDA_PATH-}" ||
+      everyarch_try_path || everyarch_try_usual_prefixes
+  fi
+
+  everyarch_checking "for a CUDA toolkit"
+  if test -n "$everyarch_root"; then
+    everyarch_result "$everyarch_root (from $everyarch_source)"
+    return
+  fi
+  everyarch_result no
+  test -z "$everyarch_asked_root" ||
+    everyarch_give_up "--with-cuda=$everyarch_asked_root has no bin/nvcc. Name the toolkit's top directory, such as /usr/local/cuda." ||
+    return
+  everyarch_give_up "no toolkit was found in CUDA_HOME, CUDA_PATH, PATH or the usual prefixes.
+Install one, or name it with --with-cuda=DIR."
+}
+
+# The directories after -I, -isystem or -L on one line of the dry run, one a line.
+everyarch_dry_run_directories() {
+  sed -n "s/^#\\\$ $1=//p" conftest.log | xargs printf '%s\n' | sed -e '/^-isystem$/d' -e 's/^-[IL]//' -e '/^$/d'
+}
+
+everyarch_ask_for_directories() {
+  everyarch_run_nvcc --dryrun --:source conftest.cu >conftest.log 2>&1
+  case $? in
+    0) ;;
+    2) everyarch_error "$(sed 's/^everyarch: //' conftest.log)" ;;
+    *) everyarch_nvcc_failed "does not run" || return ;;
+  esac
+  everyarch_version_text=$(everyarch_run everyarch-nvcc -- --version)
+  CUDA_VERSION=$(printf '%s\n' "$everyarch_version_text" | sed -n 's/.*release \([0-9]*\.[0-9]*\),.*/\1/p')
+  test -n "$CUDA_VERSION" ||
+    everyarch_give_up "$everyarch_nvcc --version names no CUDA release. Set NVCC to NVIDIA's nvcc." || return
+  everyarch_header_directories=$(everyarch_dry_run_directories INCLUDES; everyarch_dry_run_directories SYSTEM_INCLUDES)
+  everyarch_library_directories=$(everyarch_dry_run_directories LIBRARIES)
+}
+
+everyarch_look_for_directories() {
+  everyarch_header_directory "$everyarch_root"
+  everyarch_version_text=$($AWK '$1 == "#define" && $2 == "CUDART_VERSION" { print int($3 / 1000) "." $3 % 1000 / 10 }' \
+    "$everyarch_directory/cuda_runtime_api.h")
+  CUDA_VERSION=$everyarch_version_text
+  everyarch_header_directories=$(printf '%s\n' "$everyarch_directory" "$everyarch_directory/cccl")
+  everyarch_library_directories=$(printf '%s\n' "${everyarch_directory%/*}/lib64" "$everyarch_root/lib/$($CC -print-multiarch 2>/dev/null)")
+}
+
+# Libtool and configure's probes split flags at spaces whatever the quoting, so an awkward
+# directory is reached through a symlink in the build tree.
+everyarch_make_usable() {
+  everyarch_directory=$(cd "$1" 2>/dev/null && pwd -P) || return
+  case $everyarch_directory in
+    *[!A-Za-z0-9_./+:@=~-]*)
+      case $ac_pwd in
+        *[!A-Za-z0-9_./+:@=~-]*)
+          everyarch_error "both $everyarch_directory and the build directory have characters that Libtool cannot take.
+Move one of them to a plain path."
+          ;;
+      esac
+      everyarch_link=$ac_pwd/.everyarch/$(printf '%s' "$everyarch_directory" | cksum | tr -d ' ')
+      mkdir -p .everyarch && rm -f "$everyarch_link" && ln -s "$everyarch_directory" "$everyarch_link" || return
+      everyarch_log "reaching $everyarch_directory through $everyarch_link"
+      everyarch_directory=$everyarch_link
+      ;;
+  esac
+}
+
+everyarch_add_header_directory() {
+  everyarch_make_usable "$1" || return 0
+  test "$everyarch_directory" = /usr/include || CUDA_CPPFLAGS="$CUDA_CPPFLAGS${CUDA_CPPFLAGS:+ }-I$everyarch_directory"
+}
+
+# pip's wheels have lib where nvcc says lib64.
+everyarch_try_library_directory() {
+  for everyarch_candidate in "$1" "${1%64}"; do
+    for everyarch_file in "$everyarch_candidate"/libcudart_static.a "$everyarch_candidate"/libcudart.so*; do
+      test -z "$everyarch_libdir" && test -f "$everyarch_file" && everyarch_make_usable "$everyarch_candidate" &&
+        everyarch_libdir=$everyarch_directory
+    done
+  done
+}
+
+everyarch_for_each_line() {
+  while IFS= read -r everyarch_line; do
+    test -z "$everyarch_line" || "$1" "$everyarch_line"
+  done <<EOF
+$2
+EOF
+}
+
+everyarch_find_directories() {
+  CUDA_CPPFLAGS='' everyarch_libdir='' everyarch_probe_gencode=''
+  if test -n "$everyarch_nvcc"; then
+    everyarch_ask_for_directories || return
+  else
+    everyarch_look_for_directories
+  fi
+  everyarch_for_each_line everyarch_add_header_directory "$everyarch_header_directories"
+  everyarch_for_each_line everyarch_try_library_directory "$everyarch_library_directories"
+  test -n "$everyarch_libdir" ||
+    everyarch_give_up "the toolkit in $everyarch_root has no libcudart. Install its runtime's development package, or name another with --with-cuda=DIR." ||
+    return
+  CUDA_LDFLAGS=-L$everyarch_libdir
+  everyarch_toolkit_id=$(printf '%s\n' "$everyarch_version_text" "$CUDA_CPPFLAGS" "$CUDA_LDFLAGS" | cksum | tr -d ' ')
+}

@@ -1,0 +1,93 @@
+# What Automake does for its own languages, done for .cu files: per-target flags, header tracking,
+# silent rules and cleaning; and the device link. Part of the everyarch kit; BSD-3-Clause.
+#
+# A "product" is a file such as src/libfoo.la; its "prefix" is Automake's src_libfoo_la.
+
+everyarch_prefix = $(subst /,_,$(subst .,_,$(subst -,_,$(subst +,_,$1))))
+everyarch_sources = $(filter %.cu,$($1_SOURCES) $(dist_$1_SOURCES) $(nodist_$1_SOURCES) $(EXTRA_$1_SOURCES))
+everyarch_object_patterns = $(foreach s,$(basename $(notdir $(call everyarch_sources,$1))),$s.o $s.lo %/$s.o %/$s.lo)
+everyarch_objects_of = $(filter $(call everyarch_object_patterns,$1),$($1_OBJECTS) $($1_DEPENDENCIES))
+everyarch_record = $(dir $1).deps/$(notdir $1).d
+everyarch_quote = '$(subst ','\'',$1)'
+everyarch_differ = $(subst x$1,,x$2)$(subst x$2,,x$1)
+
+everyarch_products := $(foreach p,$(sort $(foreach v,$(filter %_PROGRAMS %_LTLIBRARIES %_LIBRARIES,$(.VARIABLES)), \
+  $(if $(filter file,$(origin $v)),$($v)))),$(if $(call everyarch_sources,$(call everyarch_prefix,$p)),$p))
+
+# As in Automake, a target's own flags replace the AM_ ones.
+everyarch_own = $(if $(filter undefined,$(origin $1_$2)),$($3),$($1_$2))
+everyarch_host_flags = $(call everyarch_own,$1,CPPFLAGS,AM_CPPFLAGS) $(CPPFLAGS) \
+  $(call everyarch_own,$1,CXXFLAGS,AM_CXXFLAGS) $(CXXFLAGS)
+everyarch_nvcc_flags = $(call everyarch_own,$1,NVCCFLAGS,AM_NVCCFLAGS) $(NVCCFLAGS)
+everyarch_gencode = $(strip $(call everyarch_own,$1,GENCODE,CUDA_GENCODE))
+everyarch_all_flags = $(strip $(call everyarch_host_flags,$1) $(call everyarch_nvcc_flags,$1) $(call everyarch_gencode,$1))
+everyarch_is_relocatable = $(filter -rdc=true --relocatable-device-code=true, \
+  $(lastword $(filter -rdc=% --relocatable-device-code=%,$(subst -rdc ,-rdc=,$(subst -device-code ,-device-code=, \
+  $(strip $(NVCC_PREPEND_FLAGS) $(call everyarch_nvcc_flags,$1) $(NVCC_APPEND_FLAGS)))))))
+
+# An object is rebuilt when this differs from what its record says.
+everyarch_signature = $(strip $(everyarch_toolkit_id) $(everyarch_compression_flags) $(call everyarch_gencode,$1) \
+  $(if $(call everyarch_is_relocatable,$1),relocatable))
+
+everyarch_owner = $(firstword $(everyarch_owners.$1))
+everyarch_check = \
+  $(if $(CUDA_GENCODE),,$(error $@ needs nvcc, which configure did not set up. Put its target inside "if HAVE_NVCC")) \
+  $(if $(call everyarch_gencode,$1),,$(error $1_GENCODE is empty, so $@ would have no device code. \
+    Put the target inside its subset's conditional)) \
+  $(foreach o,$(everyarch_owners.$@),$(if $(call everyarch_differ,$(call everyarch_all_flags,$1),$(call everyarch_all_flags,$o)), \
+    $(error $1 and $o share $@ but have different flags. Give one a .cu file of its own that includes the other)))
+
+# nvcc reaches make's job slots only from a recipe marked with +, which make would run even under -n, -q or -t.
+everyarch_in_parallel = $(and $(filter jobserver,$(everyarch_nvcc_features)),$(filter --jobserver-%,$(MAKEFLAGS)), \
+  $(if $(strip $(foreach f,n q t,$(findstring $f,$(firstword -$(MAKEFLAGS))))),,yes))
+
+# $1 is the target's prefix, $2 the silent rules' label.
+everyarch_nvcc = $(strip $(call everyarch_check,$1))$(if $(everyarch_in_parallel),+)$(if $(AM_V_at),@echo "  $2" $@;) \
+  NVCC=$(call everyarch_quote,$(NVCC)) CUDAHOSTCXX=$(call everyarch_quote,$(CUDAHOSTCXX)) CXX=$(call everyarch_quote,$(CXX)) \
+  $(SHELL) $(everyarch_kit)/everyarch-compile $@ --release=$(CUDA_VERSION) '--signature=$(call everyarch_signature,$1)' \
+  $(if $(filter seed,$(everyarch_nvcc_features)),--seed) \
+  $(if $(filter %.lo,$@),--:libtool $(LIBTOOL) --silent --tag=CC $(call everyarch_own,$1,LIBTOOLFLAGS,AM_LIBTOOLFLAGS) $(LIBTOOLFLAGS)) \
+  --:cxx $(CXX) --:host $(DEFS) $(DEFAULT_INCLUDES) $(INCLUDES) $(call everyarch_host_flags,$1) \
+  --:nvcc $(call everyarch_nvcc_flags,$1) \
+  --:kit $(call everyarch_gencode,$1) $(everyarch_compression_flags) $(if $(everyarch_in_parallel),--threads=0 --jobserver)
+
+everyarch_compile = $(call everyarch_nvcc,$(call everyarch_owner,$@),NVCC    ) --:source $<
+
+# $1 is the product, $2 its prefix, $3 the object that the device link makes.
+define everyarch_device_link
+$3: $(call everyarch_objects_of,$2)
+	$$(call everyarch_nvcc,$2,NVLINK  ) --:device-link $$(filter %.o %.lo,$$^)
+$1: $3
+$2_OBJECTS += $3
+everyarch_owners.$3 := $2
+everyarch_objects += $3
+endef
+
+define everyarch_adopt
+$(foreach o,$(call everyarch_objects_of,$2),$(eval everyarch_owners.$o += $2))
+everyarch_objects += $(call everyarch_objects_of,$2)
+$(if $(call everyarch_is_relocatable,$2),$(call everyarch_device_link,$1,$2,$1-dlink.$(if $(filter %.la,$1),lo,o)))
+endef
+
+everyarch_objects :=
+$(foreach p,$(everyarch_products),$(eval $(call everyarch_adopt,$p,$(call everyarch_prefix,$p))))
+everyarch_objects := $(sort $(everyarch_objects))
+
+include $(wildcard $(foreach o,$(everyarch_objects),$(call everyarch_record,$o)))
+
+$(foreach o,$(everyarch_objects),$(if $(everyarch_built_as.$o), \
+  $(if $(call everyarch_differ,$(everyarch_built_as.$o),$(call everyarch_signature,$(call everyarch_owner,$o))), \
+  $(eval $o: everyarch-plan-changed))))
+
+# Automake defines these only when it sees C sources, and without them make would succeed at linking nothing.
+CCLD ?= $(CC)
+LINK ?= $(if $(LIBTOOL),$(LIBTOOL) $(AM_V_lt) --tag=CC $(AM_LIBTOOLFLAGS) $(LIBTOOLFLAGS) --mode=link) \
+  $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(AM_LDFLAGS) $(LDFLAGS) -o $@
+AM_V_CCLD ?= $(if $(AM_V_at),@echo "  CCLD    " $@;)
+
+.PHONY: everyarch-plan-changed everyarch-mostlyclean
+everyarch-plan-changed:
+mostlyclean-generic: everyarch-mostlyclean
+everyarch-mostlyclean:
+	-rm -f $(foreach o,$(everyarch_objects),$o $o.tmp.* $(call everyarch_record,$o)) \
+	  $(foreach p,$(everyarch_products),$p-dlink.*o $(dir $p).deps/$(notdir $p)-dlink.*)
