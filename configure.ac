@@ -1,0 +1,45 @@
+AC_PREREQ([2.69])
+AC_INIT([everyarch], [0.1.0])
+AC_CONFIG_SRCDIR([src/everyarch.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_CXX
+AM_PROG_AR
+LT_INIT
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
+
+AC_LANG_PUSH([C++])
+saved_CXXFLAGS=$CXXFLAGS
+CXXFLAGS="-std=c++17 $CXXFLAGS"
+AC_CACHE_CHECK([whether $CXX compiles C++17], [library_cv_cxx17],
+  [AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#include <cstddef>]], [[return static_cast<int>(std::byte{});]])],
+    [library_cv_cxx17=yes], [library_cv_cxx17=no])])
+AS_IF([test $library_cv_cxx17 = no],
+  [AC_MSG_ERROR([everyarch needs C++17. Name a newer compiler with CXX=, and no older -std in CXXFLAGS.])])
+CXXFLAGS=$saved_CXXFLAGS
+AC_LANG_POP([C++])
+
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+
+EVERYARCH_CUDA([11.8])
+AC_DEFINE_UNQUOTED([EVERYARCH_IMAGES], ["$CUDA_IMAGES"], [The device code in the library.])
+
+PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test $have_check = yes])
+
+AC_CONFIG_FILES([Makefile src/everyarch.pc])
+AC_OUTPUT
+
+EVERYARCH_SUMMARY
+AS_IF([test $have_check = no],
+  [AS_ECHO(["Check 0.13 or newer was not found, so make check skips the library's suites."]) >&AS_MESSAGE_FD])

@@ -1,0 +1,48 @@
+// The CUDA driver, opened when the first queue needs it. Linking it would make every package
+// depend on it, and launching through the runtime would disturb the caller's context and error.
+#pragma once
+
+#include <cuda.h>
+
+namespace everyarch::cuda {
+
+#define EVERYARCH_DRIVER_FUNCTIONS(X)           \
+  X(cuInit, init)                               \
+  X(cuDriverGetVersion, version)                \
+  X(cuGetErrorString, error_string)             \
+  X(cuDeviceGetCount, device_count)             \
+  X(cuDeviceGet, device)                        \
+  X(cuDeviceGetName, device_name)               \
+  X(cuDeviceGetAttribute, device_attribute)     \
+  X(cuDevicePrimaryCtxRetain, retain_primary)   \
+  X(cuDevicePrimaryCtxRelease, release_primary) \
+  X(cuCtxGetCurrent, current_context)           \
+  X(cuCtxGetDevice, current_device)             \
+  X(cuCtxPushCurrent, push_context)             \
+  X(cuCtxPopCurrent, pop_context)               \
+  X(cuStreamGetCtx, stream_context)             \
+  X(cuStreamIsCapturing, stream_capture_status) \
+  X(cuStreamQuery, query_stream)                \
+  X(cuStreamSynchronize, wait_for_stream)       \
+  X(cuLaunchKernel, launch)
+
+struct Driver {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): member is a declarator
+#define EVERYARCH_MEMBER(function, member) decltype(&function) member;
+  EVERYARCH_DRIVER_FUNCTIONS(EVERYARCH_MEMBER)
+#undef EVERYARCH_MEMBER
+};
+
+// Fails, with the cause, unless there is a usable driver with a GPU in this process.
+const Driver &driver();
+
+// True in a child of the process that opened the driver, where no driver call may be made.
+bool was_forked();
+
+[[noreturn]] void fail_call(CUresult result, const char *what);
+
+inline void check(CUresult result, const char *what) {
+  if (result != CUDA_SUCCESS) fail_call(result, what);
+}
+
+}  // namespace everyarch::cuda

@@ -1,0 +1,61 @@
+#include "load.hpp"
+
+#include <cuda_runtime_api.h>
+
+#include <array>
+
+#include "core/failure.hpp"
+#include "driver.hpp"
+
+namespace everyarch::cuda {
+namespace {
+
+int attribute(CUdevice device, CUdevice_attribute which) {
+  int value = 0;
+  check(driver().device_attribute(&value, which, device), "asking for the GPU's compute capability");
+  return value;
+}
+
+[[noreturn]] void fail_without_image(CUdevice device, const char *obstacle) {
+  std::array<char, 128> name{};
+  check(driver().device_name(name.data(), static_cast<int>(name.size()), device), "asking for the GPU's name");
+  const int major = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+  const int minor = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  fail(EVERYARCH_ERROR_NO_IMAGE, "this library has no code for the ", name.data(), " (compute capability ", major, '.',
+       minor, "): it holds ", everyarch_cuda_images(), obstacle, ". Rebuild it with --with-nvcc-gencode=", major, minor,
+       '.');
+}
+
+[[noreturn]] void fail_to_load(cudaError_t error, CUdevice device) {
+  // A caller that shares our runtime must not find this error again.
+  static_cast<void>(cudaGetLastError());
+  switch (error) {
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorInvalidDeviceFunction:
+      fail_without_image(device, "");
+    case cudaErrorUnsupportedPtxVersion:
+      fail_without_image(device, ", and the driver is too old for that PTX");
+    case cudaErrorJitCompilationDisabled:
+    case cudaErrorJitCompilerNotFound:
+      fail_without_image(device, ", and the driver's PTX compiler is switched off or missing");
+    case cudaErrorInvalidKernelImage:
+      fail(EVERYARCH_ERROR_DRIVER_TOO_OLD, "the driver cannot read this library's device code. Update the driver, ",
+           "or rebuild with --with-nvcc-compress=auto.");
+    default:
+      fail(error == cudaErrorMemoryAllocation ? EVERYARCH_ERROR_OUT_OF_MEMORY : EVERYARCH_ERROR_CUDA,
+           "loading the kernels failed: ", cudaGetErrorString(error), " (CUDA error ", static_cast<int>(error), ").");
+  }
+}
+
+}  // namespace
+
+CUfunction load_kernel(const void *kernel, CUdevice device) {
+  cudaFuncAttributes attributes{};
+  CUfunction function = nullptr;
+  cudaError_t error = cudaFuncGetAttributes(&attributes, kernel);
+  if (error == cudaSuccess) error = cudaGetFuncBySymbol(&function, kernel);
+  if (error != cudaSuccess) fail_to_load(error, device);
+  return function;
+}
+
+}  // namespace everyarch::cuda

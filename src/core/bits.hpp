@@ -1,0 +1,48 @@
+// What the definitions shared by both back ends are written with.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+
+#ifdef __FAST_MATH__
+#error "everyarch promises exact results, which -ffast-math and -Ofast would break. Take them out of CXXFLAGS."
+#endif
+
+#ifdef __CUDACC__
+#define EVERYARCH_INLINE __host__ __device__ __forceinline__
+#else
+// Always, so that the body is compiled for the instruction set of the loop that uses it.
+#define EVERYARCH_INLINE [[gnu::always_inline]] inline
+#endif
+
+namespace everyarch {
+
+template <class To, class From>
+EVERYARCH_INLINE To bit_cast(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  std::memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+template <class Part, class Word>
+inline constexpr std::size_t kParts = sizeof(Word) / sizeof(Part);  // NOLINT(bugprone-sizeof-expression): may be 1
+
+// The narrow elements of a word, from its low end. Compilers fold these shifts into an element's widening.
+template <class Part, class Word>
+EVERYARCH_INLINE Part part_of(Word word, std::size_t index) {
+  if constexpr (kParts<Part, Word> == 1)
+    return word;
+  else
+    return static_cast<Part>(word >> (index * sizeof(Part) * 8));
+}
+
+template <class Word, class Part>
+EVERYARCH_INLINE Word as_part(Part part, std::size_t index) {
+  if constexpr (kParts<Part, Word> == 1)
+    return part;
+  else
+    return Word{part} << (index * sizeof(Part) * 8);
+}
+
+}  // namespace everyarch

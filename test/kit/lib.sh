@@ -1,0 +1,65 @@
+# shellcheck shell=sh
+# Miniature projects and stand-in toolkits for the kit's tests.
+# shellcheck source=test/lib.sh
+. "${top_srcdir:?}/test/lib.sh"
+
+kit=$top_srcdir/m4
+
+# Sets toolkit to the real toolkit's directory, and lowest and highest to the ends of what it lists.
+use_real_toolkit() {
+  need_nvcc
+  toolkit=$(NVCC=$nvcc sh "$kit/everyarch-nvcc" -- --dryrun -c x.cu 2>&1 | sed -n 's/^#\$ _HERE_=//p')
+  toolkit=$(cd "$toolkit/.." && pwd -P)
+  listed=$("$toolkit/bin/nvcc" --list-gpu-code | sed 's/sm_//' | sort -n)
+  # shellcheck disable=SC2034 # for the tests
+  lowest=$(echo "$listed" | head -n 1) highest=$(echo "$listed" | tail -n 1)
+  PATH=$toolkit/bin:$PATH
+}
+
+# Copies test/kit/projects/NAME here with the kit in m4, and enters it.
+start_project() {
+  need autoreconf automake libtoolize
+  cp -R "$top_srcdir/test/kit/projects/$1" "$scratch/$1"
+  cd "$scratch/$1"
+  chmod -R u+w .
+  mkdir m4
+  cp "$kit"/everyarch* m4
+}
+
+bootstrap() { succeeds autoreconf --install -Wall -Werror; }
+
+# The detect project, which only configures, with these arguments to EVERYARCH_CUDA.
+start_detecting() {
+  cd "$scratch"
+  rm -rf detect
+  start_project detect
+  printf 'EVERYARCH_CUDA(%s)\n' "${1-}" >call.m4
+  bootstrap
+}
+
+output() { sed -n "s/^$1 = *//p" Makefile; }
+
+# Runs a command as on a machine that has no toolkit in any place that the kit searches.
+without_toolkits() {
+  if [ ! -d "$scratch/bin-without-nvcc" ]; then
+    mkdir "$scratch/bin-without-nvcc"
+    echo "$PATH" | tr : '\n' | while read -r directory; do
+      find "$directory/" -maxdepth 1 ! -type d ! -name nvcc ! -name '*mamba' ! -name conda \
+        -exec ln -s -t "$scratch/bin-without-nvcc" {} + 2>/dev/null || :
+    done
+  fi
+  env PATH="$scratch/bin-without-nvcc" everyarch_usual_prefixes= "$@"
+}
+
+# make_wrapper FILE LINE: an nvcc that runs a line of shell and then the real one.
+make_wrapper() {
+  mkdir -p "$(dirname "$1")"
+  printf '#!/bin/sh\n%s\nexec "%s" "$@"\n' "$2" "$toolkit/bin/nvcc" >"$1"
+  chmod +x "$1"
+}
+
+# So that what is written next is newer than all that exists, on any file system.
+wait_for_clock() {
+  touch "$scratch/clock"
+  until touch "$scratch/later" && [ -n "$(find "$scratch/later" -newer "$scratch/clock")" ]; do sleep 0.01; done
+}

@@ -1,0 +1,1 @@
+ACLOCAL_AMFLAGS = -I m4

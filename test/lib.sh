@@ -1,0 +1,74 @@
+# shellcheck shell=sh
+# What the shell tests share. Each starts in an empty directory of its own, which stays if it fails.
+#
+# make check gives them: top_srcdir and top_builddir, absolute; nvcc, empty in a build without it;
+# planned_images.
+set -eu
+: "${top_srcdir:?run this through make check}" "${top_builddir:?}" "${nvcc?}"
+
+fail() {
+  printf 'FAILED: %s\n' "$*" >&2
+  exit 1
+}
+
+skip() {
+  printf 'skipped: %s\n' "$*"
+  exit 77
+}
+
+need() {
+  for program; do
+    command -v "$program" >/dev/null || skip "$program is not installed"
+  done
+}
+
+need_nvcc() { [ -n "$nvcc" ] || skip "this build has no nvcc"; }
+
+# succeeds and fails run a command and leave all that it printed in the file "out".
+succeeds() {
+  printf '+ %s\n' "$*"
+  "$@" >"$scratch/out" 2>&1 || fail "exit status $? from $*:$(echo && cat "$scratch/out")"
+}
+
+fails() {
+  printf '+ %s\n' "$*"
+  status=0
+  "$@" >"$scratch/out" 2>&1 || status=$?
+  [ $status != 0 ] || fail "$* succeeded:$(echo && cat "$scratch/out")"
+}
+
+printed() {
+  for text; do
+    grep -F -e "$text" "$scratch/out" >/dev/null || fail "'$text' is missing from:$(echo && cat "$scratch/out")"
+  done
+}
+
+not_printed() {
+  for text; do
+    ! grep -F -e "$text" "$scratch/out" || fail "'$text' was printed"
+  done
+}
+
+equal() { [ "$1" = "$2" ] || fail "${3:+$3: }got '$1', expected '$2'"; }
+
+# One line for each image in each fatbin: its name, then "compressed" or "raw".
+list_images() {
+  cuobjdump -all "$1" | awk '
+    function flush() { if (name != "") print name, state; name = "" }
+    /^Fatbin / { flush(); kind = $2 == "ptx" ? "compute" : "sm"; state = "raw" }
+    /^arch = / { name = $3; sub(/^sm/, kind, name) }
+    /^compressed/ { state = "compressed" }
+    END { flush() }'
+}
+
+# In the order of everyarch-gencode --format=images.
+images_in() { list_images "$1" | cut -d' ' -f1 | LC_ALL=C sort -t_ -k1,1r -k2,2n -k2,2 -u | xargs; }
+
+# The tests make builds of their own, which must not inherit this one's.
+unset MAKEFLAGS MFLAGS MAKELEVEL V DESTDIR CONFIG_SITE CUDAARCHS NVCC_GENCODE NVCC NVCCFLAGS CUDA_HOME CUDA_PATH \
+  CFLAGS CXXFLAGS CPPFLAGS LDFLAGS LIBS TESTS srcdir
+export LC_ALL=C
+
+scratch=$(mktemp -d)
+trap 'case $? in 0 | 77) chmod -R u+w "$scratch" && rm -rf "$scratch" ;; *) echo "its files are in $scratch" ;; esac' EXIT
+cd "$scratch"

@@ -1,0 +1,56 @@
+// Counts and byte offsets past 2^32.
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "harness.hpp"
+#include "reference.hpp"
+
+namespace {
+
+constexpr std::size_t kCount = (std::size_t{1} << 32) + 1001;
+// Memory is filled with a repeating tile whose length shares no factor with 2^32, so a wrapped index shows.
+constexpr std::size_t kTileCount = 4'000'037;
+
+void fill(std::byte *memory, std::size_t bytes, const Bytes &tile) {
+  for (std::size_t at = 0; at < bytes; at += tile.size())
+    backend().transfer(memory + at, tile.data(), std::min(tile.size(), bytes - at));
+}
+
+void expect_filled(const std::byte *memory, std::size_t bytes, const Bytes &tile) {
+  Bytes got(tile.size());
+  for (std::size_t at = 0; at < bytes; at += tile.size()) {
+    const std::size_t length = std::min(tile.size(), bytes - at);
+    backend().transfer(got.data(), memory + at, length);
+    ck_assert_msg(std::memcmp(got.data(), tile.data(), length) == 0, "wrong in the tile at byte %zu", at);
+  }
+}
+
+START_TEST(copy_of_over_four_gibibytes) {
+  const Bytes tile = random_bytes(kTileCount, 1);
+  const support::Memory src = backend().allocate(kCount + 1);
+  const support::Memory dst = backend().allocate(kCount);
+  fill(src.get() + 1, kCount, tile);
+  ck_assert_ok(everyarch_copy(backend().queue(), dst.get(), src.get() + 1, kCount));
+  expect_filled(dst.get(), kCount, tile);
+}
+END_TEST
+
+START_TEST(sum_of_over_four_billion_elements) {
+  Bytes tile = random_bytes(kTileCount * 2, 1);
+  // No NaNs, whose payloads may differ.
+  for (std::size_t high = 1; high < tile.size(); high += 2) tile[high] &= std::byte{0xbf};
+  const support::Memory memory = backend().allocate(kCount * 2);
+  fill(memory.get(), kCount * 2, tile);
+  const std::array<const void *, 2> srcs{memory.get(), memory.get()};
+  ck_assert_ok(
+      everyarch_reduce(backend().queue(), memory.get(), srcs.data(), 2, kCount, EVERYARCH_BF16, EVERYARCH_SUM));
+  expect_filled(memory.get(), kCount * 2, reference::reduce({tile, tile}, reference::kBf16, EVERYARCH_SUM));
+}
+END_TEST
+
+}  // namespace
+
+std::size_t memory_needed() { return 3 * kCount; }
+
+Suite *make_suite() { return suite_of("large", {{copy_of_over_four_gibibytes}, {sum_of_over_four_billion_elements}}); }

@@ -1,0 +1,42 @@
+if HAVE_CHECK
+check_LTLIBRARIES += test/library/libharness.la
+test_library_libharness_la_SOURCES = \
+  test/library/harness.cpp \
+  test/library/harness.hpp \
+  test/library/main.cpp \
+  test/library/reference.cpp \
+  test/library/reference.hpp
+test_library_libharness_la_LIBADD = test/support/libsupport.la $(CHECK_LIBS)
+LDADD = test/library/libharness.la libeveryarch.la
+
+suites = \
+  test/library/arguments-cuda \
+  test/library/arguments-host \
+  test/library/copy-cuda \
+  test/library/copy-host \
+  test/library/large-cuda \
+  test/library/large-host \
+  test/library/reduce-cuda \
+  test/library/reduce-host \
+  test/library/span-host
+test_library_arguments_cuda_SOURCES = test/library/arguments.cpp test/library/on_cuda.cpp
+test_library_arguments_host_SOURCES = test/library/arguments.cpp test/library/on_host.cpp
+test_library_copy_cuda_SOURCES = test/library/copy.cpp test/library/on_cuda.cpp
+test_library_copy_host_SOURCES = test/library/copy.cpp test/library/on_host.cpp
+test_library_large_cuda_SOURCES = test/library/large.cpp test/library/on_cuda.cpp
+test_library_large_host_SOURCES = test/library/large.cpp test/library/on_host.cpp
+test_library_reduce_cuda_SOURCES = test/library/reduce.cpp test/library/on_cuda.cpp
+test_library_reduce_host_SOURCES = test/library/reduce.cpp test/library/on_host.cpp
+test_library_span_host_SOURCES = test/library/span.cpp test/library/on_host.cpp
+
+if HAVE_NVCC
+suites += test/library/streams-cuda
+test_library_streams_cuda_SOURCES = test/library/streams.cpp test/library/on_cuda.cpp
+test_library_streams_cuda_LDFLAGS = -static
+endif
+
+check_PROGRAMS += $(suites)
+TESTS += $(suites)
+else
+TESTS += test/library/without-check.sh
+endif

@@ -1,0 +1,3 @@
+#include "harness.hpp"
+
+std::unique_ptr<support::Backend> make_backend() { return support::make_host_backend(); }

@@ -1,0 +1,20 @@
+noinst_LTLIBRARIES = test/support/libsupport.la
+test_support_libsupport_la_SOURCES = \
+  test/support/backend.hpp \
+  test/support/cuda_backend.cpp \
+  test/support/cuda_check.hpp \
+  test/support/host_backend.cpp
+test_support_libsupport_la_LIBADD = $(CUDA_LIBS)
+
+TEST_EXTENSIONS = .sh
+SH_LOG_COMPILER = $(SHELL)
+AM_TESTS_ENVIRONMENT = \
+  top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' planned_images='$(CUDA_IMAGES)' \
+  nvcc=; test -z "$$planned_images" || nvcc="$(NVCC)"; build_cc="$(CC) $(CFLAGS) $(LDFLAGS)"; \
+  export top_srcdir top_builddir planned_images nvcc build_cc;
+
+EXTRA_DIST += test/lib.sh test/library/without-check.sh
+
+include test/kit/local.mk
+include test/library/local.mk
+include test/project/local.mk

@@ -1,0 +1,19 @@
+#!/bin/sh
+# Every fatbin of the library holds just what configure planned, and the library says so itself.
+# shellcheck source=test/lib.sh
+. "${top_srcdir:?}/test/lib.sh"
+need_nvcc
+need cuobjdump
+: "${planned_images:?}"
+
+libraries=$(find "$top_builddir/.libs" -name libeveryarch.so -o -name libeveryarch.a)
+[ -n "$libraries" ] || fail "no library was built"
+kernel_files=$(find "$top_srcdir/cuda" -name '*.cu' | wc -l)
+for library in $libraries; do
+  equal "$(images_in "$library")" "$planned_images" "$library"
+  equal "$(list_images "$library" | cut -d' ' -f1 | sort | uniq -c | awk '{ print $1 }' | sort -u)" "$kernel_files" \
+    "copies of each image"
+done
+
+succeeds "$top_builddir/everyarch-bench" --version
+printed "Device code: $planned_images"

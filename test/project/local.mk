@@ -1,0 +1,10 @@
+project_tests = \
+  test/project/bench.sh \
+  test/project/driver.sh \
+  test/project/exports.sh \
+  test/project/images.sh \
+  test/project/install.sh \
+  test/project/quickstart.sh \
+  test/project/skips.sh
+TESTS += $(project_tests)
+EXTRA_DIST += $(project_tests)

@@ -1,0 +1,51 @@
+#!/bin/sh
+# The decisions of contrib/quickstart, with stand-ins for all that it would install or build.
+# shellcheck source=test/kit/lib.sh
+. "${top_srcdir:?}/test/kit/lib.sh"
+
+mkdir -p tree/contrib bin
+cp "$top_srcdir/contrib/quickstart" tree/contrib
+cp -R "$kit" tree/m4
+for tool in sh env id xargs dirname mkdir rm touch nproc cat sed tr sort; do ln -s "$(command -v $tool)" bin; done
+ln -s /bin/echo bin
+
+# stand_in FILE [LINE]: a program that says how it was called.
+stand_in() {
+  printf '#!/bin/sh\necho "ran %s $*"\n%s\n' "${1##*/}" "${2-}" >"$1"
+  chmod +x "$1"
+}
+quickstart() { env PATH="$scratch/bin" everyarch_usual_prefixes= CC= CXX= sh tree/contrib/quickstart "$@"; }
+
+for tool in cc c++ autoreconf; do stand_in bin/$tool; done
+stand_in bin/pkg-config 'exit 1'
+fails quickstart check
+printed "package manager" "make automake libtool check"
+
+stand_in bin/apt-get
+# shellcheck disable=SC2016 # the stand-in's own arguments
+stand_in bin/sudo 'exec "$@"'
+stand_in bin/make
+stand_in tree/configure
+succeeds quickstart check --prefix="/a b"
+printed "installing automake libtool check" "ran apt-get install -y automake libtool check" \
+  "ran configure --prefix=/a b" "check VERBOSE=yes" "for the CPU only" micromamba
+
+stand_in tree/build/everyarch-bench
+stand_in bin/mamba 'exit 1'
+fails quickstart
+printed "could not fetch" --without-cuda
+succeeds quickstart --without-cuda
+printed "ran everyarch-bench --quick"
+not_printed "ran mamba" "for the CPU only"
+
+stand_in bin/mamba 'mkdir cuda-toolkit'
+succeeds quickstart
+printed "ran mamba create" conda-forge "ran configure --with-cuda=$scratch/tree/build/cuda-toolkit"
+succeeds quickstart
+not_printed "ran mamba"
+
+mkdir -p cuda/bin
+stand_in cuda/bin/nvcc
+export CUDA_HOME="$scratch/cuda"
+succeeds quickstart
+not_printed --with-cuda
