@@ -3,7 +3,7 @@
 # shellcheck source=test/kit/lib.sh
 . "${top_srcdir:?}/test/kit/lib.sh"
 use_real_toolkit
-start_detecting
+start_detecting ""
 
 stops() {
   fails "$@"
