@@ -84,10 +84,10 @@ default=SPEC, cudart=shared, min-arch=N and share-frontend, separated by white s
 
 # _EVERYARCH_DISTRIBUTE(FILE)
 # ---------------------------
-# Automake puts into the tarball every file that it sees m4 include. Showing it an
-# include that reads nothing leaves EXTRA_DIST and the like to the adopter.
+# Automake distributes the source of every link that it sees declared. Showing it a
+# declaration that links nothing leaves EXTRA_DIST and the like to the adopter.
 m4_define([_EVERYARCH_DISTRIBUTE],
-[m4_pushdef([m4_sinclude])m4_sinclude(_EVERYARCH_KIT[/$1])m4_popdef([m4_sinclude])])
+[m4_pushdef([AC_CONFIG_LINKS])AC_CONFIG_LINKS([$nowhere:]_EVERYARCH_KIT[/$1])m4_popdef([AC_CONFIG_LINKS])])
 
 # _EVERYARCH_INIT
 # ---------------

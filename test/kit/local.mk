@@ -3,5 +3,6 @@ kit_tests = \
   test/kit/images.sh \
   test/kit/library.sh \
   test/kit/without-cuda.sh
-TESTS += $(kit_tests)
-EXTRA_DIST += test/kit
+kit_tests_to_run = $(kit_tests)
+TESTS += $(kit_tests_to_run)
+EXTRA_DIST += $(kit_tests) test/kit/lib.sh test/kit/projects

@@ -19,3 +19,9 @@ succeeds make dist
 succeeds tar tf library-1.tar.gz
 printed src/kernel.cu
 for file in "$kit"/everyarch*; do printed "m4/${file##*/}"; done
+
+# An updated script must not make the tarball ask for the Autotools.
+wait_for_clock
+touch m4/everyarch-compile
+succeeds make
+not_printed aclocal
