@@ -57,8 +57,9 @@ Driver open_driver() {
 #define EVERYARCH_TEXT(symbol) #symbol
 #define EVERYARCH_RESOLVE(function, member) resolve(library, EVERYARCH_TEXT(function), opened.member);
   EVERYARCH_DRIVER_FUNCTIONS(EVERYARCH_RESOLVE)
-  check_version(opened);
+  // In this order, because with no GPU the version does not matter.
   start(opened);
+  check_version(opened);
   if (pthread_atfork(nullptr, nullptr, [] { forked = true; }) != 0) throw std::bad_alloc();
   return opened;
 }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdint>
-#include <thread>
 
 #include "context.hpp"
 #include "core/failure.hpp"
@@ -14,6 +14,13 @@
 
 namespace everyarch::cuda {
 namespace {
+
+// Not std::thread::id, which a new thread can inherit from one that has ended.
+std::uint64_t this_thread() {
+  static std::atomic<std::uint64_t> threads{0};
+  thread_local const std::uint64_t number = ++threads;
+  return number;
+}
 
 class CudaQueue final : public everyarch_queue {
  public:
@@ -27,7 +34,7 @@ class CudaQueue final : public everyarch_queue {
     if (!is_special(stream) && context_of(stream) != context_.handle())
       refuse("the stream belongs to another device or context than the queue. Create a queue for it.");
     stream_ = stream;
-    stream_thread_ = std::this_thread::get_id();
+    stream_thread_ = this_thread();
   }
 
   bool is_idle() override {
@@ -64,7 +71,7 @@ class CudaQueue final : public everyarch_queue {
   static std::uintptr_t address(const void *pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
   [[nodiscard]] CUstream stream() const {
-    if (stream_ == CU_STREAM_PER_THREAD && std::this_thread::get_id() != stream_thread_)
+    if (stream_ == CU_STREAM_PER_THREAD && this_thread() != stream_thread_)
       refuse("the queue is on another thread's cudaStreamPerThread. Call everyarch_queue_set_stream from this one.");
     return stream_;
   }
@@ -91,7 +98,7 @@ class CudaQueue final : public everyarch_queue {
 
   Context context_;
   CUstream stream_;
-  std::thread::id stream_thread_ = std::this_thread::get_id();
+  std::uint64_t stream_thread_ = this_thread();
   CUfunction copy_ = nullptr;
   std::array<CUfunction, kReductionCount> reduce_{};
   // Kept, so that a call fills only the sources it has; the launch takes a copy.

@@ -79,7 +79,7 @@ Building with CUDA's libraries, but without device code."
   everyarch_have_cuda=yes
   case $everyarch_source in
     --with-cuda | NVCC) ;;
-    *) everyarch_keep_for_recheck "--with-cuda=$everyarch_root" ;;
+    *) everyarch_keep_for_recheck "--with-cuda=${everyarch_wrapper_root:-$everyarch_root}" ;;
   esac
 }
 

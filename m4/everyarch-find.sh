@@ -44,6 +44,8 @@ everyarch_try_variable() {
 everyarch_try_path() {
   everyarch_program=$(command -v nvcc) || return
   everyarch_source=PATH
+  # A recheck has to come back to this program, which may be a wrapper that adds something.
+  case $everyarch_program in /?*/bin/nvcc) everyarch_wrapper_root=${everyarch_program%/bin/nvcc} ;; esac
   everyarch_nvcc=$(everyarch_command_for "$everyarch_program")
   everyarch_root_of_nvcc
 }
@@ -87,7 +89,7 @@ Unset NVCC, or leave out the directory." ;;
 }
 
 everyarch_find_toolkit() {
-  everyarch_root='' everyarch_nvcc=''
+  everyarch_root='' everyarch_wrapper_root='' everyarch_nvcc=''
   case ${with_cuda-} in
     yes | '') everyarch_asked_root= ;;
     \~/*) everyarch_asked_root=$HOME${with_cuda#\~} ;;

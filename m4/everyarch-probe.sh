@@ -80,6 +80,15 @@ everyarch_links_own_runtime() {
   return 1
 }
 
+# A run path, unless the loader looks there anyway or the directory will not be there at run time.
+everyarch_choose_run_path() {
+  everyarch_run_path=
+  case $cross_compiling:$everyarch_libdir in
+    yes:* | *:/usr/lib | *:/usr/lib64 | *:/usr/lib/*-linux-gnu | *:"$ac_pwd"/.everyarch/*) ;;
+    *) everyarch_run_path=$everyarch_libdir ;;
+  esac
+}
+
 everyarch_name_runtimes() {
   CUDART_STATIC_LIBS='' CUDART_SHARED_LIBS=''
   test ! -f "$everyarch_libdir/libcudart_static.a" || CUDART_STATIC_LIBS="$CUDA_LDFLAGS -lcudart_static -ldl -lrt -lpthread"
@@ -91,6 +100,8 @@ everyarch_name_runtimes() {
     esac
     break
   done
+  everyarch_choose_run_path
+  test -z "$CUDART_SHARED_LIBS" || CUDART_SHARED_LIBS="$CUDART_SHARED_LIBS${everyarch_run_path:+ -Wl,-rpath,$everyarch_run_path}"
   case $everyarch_cudart in
     static) everyarch_runtime=$CUDART_STATIC_LIBS everyarch_other_cudart=shared ;;
     shared) everyarch_runtime=$CUDART_SHARED_LIBS everyarch_other_cudart=static ;;

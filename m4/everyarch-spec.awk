@@ -55,7 +55,8 @@ function read_item(spec, lower,    n, item) {
     read_flag(item, tolower(item))
     return n
   }
-  match(lower, /^[^,; ]+/)
+  # A flag that is not understood is named whole, commas and all.
+  if (!match(lower, /^(-gencode|--generate-code|arch=)[^; ]*/)) match(lower, /^[^,; ]+/)
   n = RLENGTH
   read_word(substr(spec, 1, n), substr(lower, 1, n), substr(lower, n + 1, 3))
   return n

@@ -52,7 +52,11 @@ everyarch_print_summary() {
 $everyarch_problem"
   else
     everyarch_row Toolkit: "$CUDA_VERSION in $everyarch_root (from $everyarch_source)"
-    everyarch_row Runtime: "$everyarch_cudart"
+    case $everyarch_cudart:$everyarch_run_path in
+      static:*) everyarch_row Runtime: static ;;
+      shared:) everyarch_row Runtime: "shared, to be found on the loader's own path" ;;
+      *) everyarch_row Runtime: "shared, with the run path $everyarch_run_path" ;;
+    esac
     if test "$everyarch_have_nvcc" = yes; then
       everyarch_print_device_code
     else

@@ -4,8 +4,9 @@
 #include <cstddef>
 #include <cstring>
 
-#ifdef __FAST_MATH__
-#error "everyarch promises exact results, which -ffast-math and -Ofast would break. Take them out of CXXFLAGS."
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || defined(__NO_SIGNED_ZEROS__) || defined(__ASSOCIATIVE_MATH__)
+#error \
+    "everyarch promises exact results, which -Ofast, -ffast-math and its parts would break. Take them out of CXXFLAGS."
 #endif
 
 #ifdef __CUDACC__

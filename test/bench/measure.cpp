@@ -14,7 +14,8 @@ constexpr std::size_t kGap = 4096;
 
 support::Memory allocate(const support::Backend &backend, std::size_t bytes) {
   if (backend.free_bytes() < bytes)
-    throw std::runtime_error("this run needs " + std::to_string(bytes >> 20) + " MiB more than is free. Try --quick.");
+    throw std::runtime_error("this run needs a further " + std::to_string(bytes >> 20) +
+                             " MiB, which is not free. Try --quick.");
   return backend.allocate(bytes);
 }
 

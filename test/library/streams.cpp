@@ -97,7 +97,7 @@ END_TEST
 START_TEST(a_per_thread_stream_is_refused_elsewhere) {
   const Copy copy;
   everyarch_queue *queue = nullptr;
-  ck_assert_ok(everyarch_queue_create_cuda(&queue, 0, cudaStreamPerThread));
+  std::thread([&] { ck_assert_ok(everyarch_queue_create_cuda(&queue, 0, cudaStreamPerThread)); }).join();
   std::thread([&] { expect_failure(copy.enqueue(queue), EVERYARCH_ERROR_INVALID_ARGUMENT, "another thread"); }).join();
   ck_assert(!copy.arrived());
   everyarch_queue_destroy(queue);

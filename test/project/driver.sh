@@ -17,7 +17,7 @@ with_driver() {
 
 with_driver 10020 0
 printed "the NVIDIA driver supports CUDA 10.2" "Update the driver"
-with_driver 99000 100
+with_driver 10020 100
 printed "sees no GPU" CUDA_VISIBLE_DEVICES
 with_driver 99000 34
 printed "the toolkit's stub" LD_LIBRARY_PATH

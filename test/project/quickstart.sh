@@ -46,6 +46,8 @@ not_printed "ran mamba"
 
 mkdir -p cuda/bin
 stand_in cuda/bin/nvcc
+succeeds quickstart --with-cuda=cuda
+printed "ran configure --with-cuda=$scratch/cuda"
 export CUDA_HOME="$scratch/cuda"
 succeeds quickstart
 not_printed --with-cuda
