@@ -5,6 +5,8 @@ ARFLAGS = cr
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion
 # Results must not depend on whether the processor fuses or flushes.
 AM_NVCCFLAGS = --fmad=false --ftz=false
+# clang++ counts the functions in the toolkit's headers as ours.
+AM_NVCCFLAGS += -Xcompiler -Wno-unused-function
 if WERROR
 WARNINGS += -Werror
 AM_NVCCFLAGS += --Werror=all-warnings
@@ -18,11 +20,12 @@ bin_PROGRAMS =
 check_PROGRAMS =
 check_LTLIBRARIES =
 TESTS =
-EXTRA_DIST = autogen.sh README.md contrib/quickstart docs
+EXTRA_DIST = autogen.sh README.md docs
 
 include $(top_srcdir)/m4/everyarch.am
 include src/local.mk
 include cuda/local.mk
+include contrib/local.mk
 include test/local.mk
 include test/bench/local.mk
 

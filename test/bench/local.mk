@@ -15,3 +15,4 @@ everyarch_bench_SOURCES += \
   test/bench/peer_kernels.hpp
 endif
 everyarch_bench_LDADD = test/support/libsupport.la libeveryarch.la $(CUDA_LIBS)
+EXTRA_DIST += test/bench/build-cost

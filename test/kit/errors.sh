@@ -5,12 +5,6 @@
 use_real_toolkit
 start_detecting ""
 
-stops() {
-  fails "$@"
-  printed "configure: error: "
-  [ ! -f Makefile ] || fail "a makefile was written"
-}
-
 stops ./configure --with-cuda="$scratch/nowhere"
 printed "$scratch/nowhere has no bin/nvcc" "top directory"
 stops ./configure NVCC="$scratch/nowhere/nvcc"

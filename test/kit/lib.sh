@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2034 # the tests use what is set here
 # Miniature projects and stand-in toolkits for the kit's tests.
 # shellcheck source=test/lib.sh
 . "${top_srcdir:?}/test/lib.sh"
@@ -11,19 +11,30 @@ use_real_toolkit() {
   toolkit=$(NVCC=$nvcc sh "$kit/everyarch-nvcc" -- --dryrun -c x.cu 2>&1 | sed -n 's/^#\$ _HERE_=//p')
   toolkit=$(cd "$toolkit/.." && pwd -P)
   listed=$("$toolkit/bin/nvcc" --list-gpu-code | sed 's/sm_//' | sort -n)
-  # shellcheck disable=SC2034 # for the tests
   lowest=$(echo "$listed" | head -n 1) highest=$(echo "$listed" | tail -n 1)
-  PATH=$toolkit/bin:$PATH
+  release=$("$toolkit/bin/nvcc" --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p')
+  # Only nvcc, because a conda prefix has other programs beside it.
+  make_wrapper "$scratch/real/nvcc" :
+  PATH=$scratch/real:$PATH
 }
 
-# Copies test/kit/projects/NAME here with the kit in m4, and enters it.
+# plan RELEASE ARGUMENT...: everyarch-gencode on a stand-in for that toolkit.
+plan() {
+  RELEASE=$1
+  export RELEASE
+  shift
+  sh "$kit/everyarch-gencode" --nvcc="sh '$top_srcdir/test/kit/listing-nvcc'" --host=x86_64 "$@"
+}
+
+nvcc_has() { nvcc --dryrun -c x.cu "$1" >/dev/null 2>&1; }
+
+# Copies test/kit/projects/NAME here, gives it the kit, and enters it.
 start_project() {
   need autoreconf automake libtoolize
   cp -R "$top_srcdir/test/kit/projects/$1" "$scratch/$1"
   cd "$scratch/$1"
   chmod -R u+w .
-  mkdir m4
-  cp "$kit"/everyarch* m4
+  succeeds sh "$top_srcdir/contrib/everyarchize"
 }
 
 bootstrap() { succeeds autoreconf --install -Wall -Werror; }
@@ -62,4 +73,12 @@ make_wrapper() {
 wait_for_clock() {
   touch "$scratch/clock"
   until touch "$scratch/later" && [ -n "$(find "$scratch/later" -newer "$scratch/clock")" ]; do sleep 0.01; done
+}
+
+# Configure has to fail, by an error of its own.
+stops() {
+  rm -f Makefile
+  fails "$@"
+  printed "configure: error: "
+  [ ! -f Makefile ] || fail "a makefile was written"
 }

@@ -1,8 +1,26 @@
 kit_tests = \
+  test/kit/adoption.sh \
+  test/kit/ccache.sh \
+  test/kit/choosing.sh \
+  test/kit/compression.sh \
+  test/kit/coverage.sh \
   test/kit/errors.sh \
+  test/kit/everyarchize.sh \
+  test/kit/finding.sh \
+  test/kit/flags.sh \
+  test/kit/future-toolkit.sh \
+  test/kit/host-compiler.sh \
   test/kit/images.sh \
   test/kit/library.sh \
+  test/kit/options.sh \
+  test/kit/pasted.sh \
+  test/kit/raw-flags.sh \
+  test/kit/rebuilding.sh \
+  test/kit/shapes.sh \
+  test/kit/spec.sh \
+  test/kit/subsets.sh \
   test/kit/without-cuda.sh
 kit_tests_to_run = $(kit_tests)
 TESTS += $(kit_tests_to_run)
-EXTRA_DIST += $(kit_tests) test/kit/lib.sh test/kit/projects
+EXTRA_DIST += $(kit_tests) test/kit/coverage.tsv test/kit/lib.sh test/kit/listing-nvcc \
+  test/kit/matrix test/kit/projects test/kit/spec.tsv

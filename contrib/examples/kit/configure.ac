@@ -1,0 +1,7 @@
+AC_INIT([saxpy], [1.0])
+AC_CONFIG_MACRO_DIR([m4])
+AM_INIT_AUTOMAKE([foreign subdir-objects])
+EVERYARCH_CUDA([11.8], [required])
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+EVERYARCH_SUMMARY

@@ -1,0 +1,7 @@
+AC_INIT([flags], [1])
+AC_CONFIG_MACRO_DIR([m4])
+AM_INIT_AUTOMAKE([foreign])
+EVERYARCH_CUDA([], [required default=sm_80])
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+EVERYARCH_SUMMARY

@@ -1,0 +1,2 @@
+ACLOCAL_AMFLAGS = -I config/m4
+SUBDIRS = lib tools

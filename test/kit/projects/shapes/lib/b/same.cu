@@ -1,0 +1,3 @@
+__device__ int from_b() { return 2; }
+
+extern "C" int in_b() { return 20; }
