@@ -59,10 +59,7 @@ everyarch_device_code_was_asked_for() {
 }
 
 everyarch_set_up_device_code() {
-  test -n "$everyarch_nvcc" ||
-    everyarch_give_up "the toolkit in $everyarch_root has no bin/nvcc. Install nvcc there, or name another with --with-cuda=DIR." ||
-    return
-  everyarch_is_new_enough && everyarch_plan && everyarch_choose_compression && everyarch_probe_nvcc || return
+  test -n "$everyarch_nvcc" && everyarch_is_new_enough && everyarch_plan && everyarch_choose_compression && everyarch_probe_nvcc || return
   everyarch_have_nvcc=yes
   NVCC=${everyarch_user_nvcc:-$everyarch_nvcc}
   everyarch_warn_of_holes
@@ -118,3 +115,4 @@ everyarch_nvcc_optional=no everyarch_share_frontend=no everyarch_default_cudart=
 everyarch_default='' everyarch_min_arch='' everyarch_subsets=''
 everyarch_problem="this configuration does not use it."
 CUDAHOSTCXX=${CUDAHOSTCXX:-${NVCC_CCBIN-}}
+test -z "${NVCC_CCBIN-}" || everyarch_keep_for_recheck "NVCC_CCBIN=$NVCC_CCBIN"

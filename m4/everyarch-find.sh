@@ -73,6 +73,10 @@ everyarch_root_of_nvcc() {
 }
 
 everyarch_use_named_nvcc() {
+  case ${everyarch_user_nvcc%% -*} in
+    /* | *" /"* | *[\"\']/*) ;;
+    */*) everyarch_error "NVCC ($everyarch_user_nvcc) is a relative path, which would fail in subdirectories. Make it absolute." ;;
+  esac
   everyarch_expected=
   test -z "$everyarch_nvcc" || everyarch_expected=$(everyarch_home_of_nvcc)
   everyarch_source=NVCC
@@ -135,10 +139,16 @@ everyarch_ask_for_directories() {
     everyarch_give_up "$everyarch_nvcc --version names no CUDA release. Set NVCC to NVIDIA's nvcc." || return
   everyarch_header_directories=$(everyarch_dry_run_directories INCLUDES; everyarch_dry_run_directories SYSTEM_INCLUDES)
   everyarch_library_directories=$(everyarch_dry_run_directories LIBRARIES)
+  everyarch_host_compiler=$(sed -n 's/^#\$ \([^ ]*\) .* -E .*/\1/p' conftest.log | head -n 1 | tr -d '"')
+  case ${CUDAHOSTCXX:+set}:" $NVCCFLAGS ${NVCC_PREPEND_FLAGS-} ${NVCC_APPEND_FLAGS-}" in
+    set:*" -ccbin"* | set:*" --compiler-bindir"*)
+      everyarch_warn "a -ccbin among nvcc's flags makes $everyarch_host_compiler its host compiler, and not $CUDAHOSTCXX."
+      ;;
+  esac
 }
 
+# Starts from the directory that everyarch_header_directory found.
 everyarch_look_for_directories() {
-  everyarch_header_directory "$everyarch_root"
   everyarch_version_text=$($AWK '$1 == "#define" && $2 == "CUDART_VERSION" { print int($3 / 1000) "." $3 % 1000 / 10 }' \
     "$everyarch_directory/cuda_runtime_api.h")
   CUDA_VERSION=$everyarch_version_text
@@ -191,9 +201,10 @@ EOF
 
 everyarch_find_directories() {
   CUDA_CPPFLAGS='' everyarch_libdir='' everyarch_probe_gencode=''
-  if test -n "$everyarch_nvcc"; then
-    everyarch_ask_for_directories || return
-  else
+  everyarch_problem="the toolkit in $everyarch_root has no bin/nvcc. Install nvcc there, or name another with --with-cuda=DIR."
+  if test -z "$everyarch_nvcc" || ! everyarch_ask_for_directories; then
+    test "$everyarch_nvcc_optional" = yes && everyarch_header_directory "$everyarch_root" || return
+    everyarch_nvcc=
     everyarch_look_for_directories
   fi
   everyarch_for_each_line everyarch_add_header_directory "$everyarch_header_directories"

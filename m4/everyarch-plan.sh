@@ -1,6 +1,8 @@
 # shellcheck shell=sh disable=SC2016,SC2034,SC2154 # awk programs are quoted; configure shares the variables
 # Chooses images and their compression, for configure. Part of the everyarch kit; BSD-3-Clause.
 
+everyarch_need_architecture() { test "${everyarch_min_arch:-0}" -ge "$1" || everyarch_min_arch=$1; }
+
 everyarch_choose_spec() {
   everyarch_from_environment=no
   if test "${with_nvcc_gencode+set}" = set; then
@@ -45,6 +47,8 @@ everyarch_plan() {
       *) everyarch_error "$everyarch_spec_source: $everyarch_remarks" ;;
     esac
   fi
+  test -z "$everyarch_subsets" || test "$CUDA_IMAGES" = "$(everyarch_recorded images)" ||
+    everyarch_error "EVERYARCH_CUDA changed the plan after a subset was taken from it. In configure.ac, take subsets last."
   CUDA_GENCODE=$(everyarch_recorded flags)
   CUDA_IMAGES=$(everyarch_recorded images)
   everyarch_probe_gencode=$(everyarch_recorded probe)

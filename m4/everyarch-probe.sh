@@ -9,15 +9,15 @@ everyarch_run_line() {
 }
 
 everyarch_run_nvcc() {
-  everyarch_run_line "sh $(everyarch_quote "$everyarch_kit/everyarch-compile") conftest.o --:cxx $CXX \
+  everyarch_run_line "sh $(everyarch_quote "$everyarch_kit/everyarch-compile") conftest.o --:cxx $CXX --:cxx $CUDAHOSTCXX \
 --:host $CPPFLAGS $CXXFLAGS --:nvcc $NVCCFLAGS --:kit $everyarch_probe_gencode $everyarch_compression_flags $*"
 }
 
 everyarch_nvcc_accepts() { everyarch_run everyarch-nvcc -- --dryrun -c conftest.cu "$@" >/dev/null 2>&1; }
 
 # The three commands of AC_LANG([CUDA]).
-everyarch_compile_probe() { everyarch_run_nvcc --:source conftest.cu; }
-everyarch_preprocess_probe() { everyarch_run_nvcc --:preprocess conftest.cu && cat conftest.o; }
+everyarch_compile_probe() { test -n "$CUDA_GENCODE" && everyarch_run_nvcc --:source conftest.cu; }
+everyarch_preprocess_probe() { test -n "$CUDA_GENCODE" && everyarch_run_nvcc --:preprocess conftest.cu && cat conftest.o; }
 everyarch_link_probe() {
   # With -rdc the object needs a device link; without, that link is empty and harmless.
   everyarch_compile_probe && mv conftest.o conftest.cu.o && everyarch_run_nvcc --:device-link conftest.cu.o &&
@@ -49,6 +49,8 @@ everyarch_complaint() { grep -v -e '^#\$ ' -e '^ *$' -e '^In file included' -e '
 everyarch_nvcc_failed() {
   if grep -i -e 'unsupported .* version' -e 'host compiler' -e 'unsupported .*compiler' conftest.log >/dev/null; then
     everyarch_remedy="Give nvcc a host compiler that it supports, as in CUDAHOSTCXX=g++-12, or use another toolkit."
+  elif grep "option 'std'" conftest.log >/dev/null; then
+    everyarch_remedy="Give nvcc a C++ standard that it knows, as in NVCCFLAGS=-std=c++17."
   else
     everyarch_remedy="Check NVCC, NVCCFLAGS and CXXFLAGS, or name another toolkit with --with-cuda=DIR. See config.log."
   fi
@@ -117,9 +119,11 @@ everyarch_probe_libraries() {
     everyarch_links_own_runtime "$everyarch_runtime" ||
     everyarch_give_up "a program does not link with the runtime of the toolkit in $everyarch_root:
 $(everyarch_complaint)
-Take other toolkits out of CPPFLAGS and LDFLAGS, or name one with --with-cuda=DIR. See config.log." || return
+Check CPPFLAGS, CFLAGS and LDFLAGS, for other toolkits too, or name one with --with-cuda=DIR. See config.log." || return
   # Automake links a target that has no C++ source with the C compiler, and nvcc's output is C++.
   CUDA_LIBS="$everyarch_runtime -lstdc++ -lm"
+  # For kernels that launch kernels; nothing is taken from it otherwise.
+  test ! -f "$everyarch_libdir/libcudadevrt.a" || CUDA_LIBS="$CUDA_LDFLAGS -lcudadevrt ${CUDA_LIBS#"$CUDA_LDFLAGS "}"
 
   everyarch_stubs=
   test ! -d "$everyarch_libdir/stubs" || everyarch_stubs="-L$everyarch_libdir/stubs "

@@ -34,6 +34,7 @@ everyarch_describe_spec() {
 
 everyarch_print_device_code() {
   everyarch_text=$(everyarch_describe_spec)
+  everyarch_row "Host compiler:" "$everyarch_host_compiler"
   everyarch_row Architectures: "$everyarch_text (from $everyarch_spec_source)"
   everyarch_row Images: "$(printf '%s\n' "$CUDA_IMAGES" | fold -s -w 80)"
   test -z "$everyarch_subsets" || everyarch_row Subsets: "$everyarch_subsets"

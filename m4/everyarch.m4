@@ -1,5 +1,5 @@
 # everyarch.m4: CUDA device code for every GPU that nvcc knows.  -*- Autoconf -*-
-# serial 1
+# serial 2
 # Part of the everyarch kit; BSD-3-Clause.
 #
 # These macros declare options and outputs. The work is done by the shell and
@@ -77,7 +77,7 @@ m4_define([_EVERYARCH_OPTION],
   [^nvcc-optional$], [everyarch_nvcc_optional=yes],
   [^share-frontend$], [everyarch_share_frontend=yes],
   [^cudart=\(shared\|static\)$], [everyarch_default_$1],
-  [^min-arch=[1-9][0-9]?\.?[0-9]$], [everyarch_min_arch=m4_bpatsubst([$1], [[^0-9]])],
+  [^min-arch=[1-9][0-9]?\.?[0-9]$], [everyarch_need_architecture m4_bpatsubst([$1], [[^0-9]])],
   [^default=.], [everyarch_default=_EVERYARCH_SHELL_TEXT(m4_bpatsubst([[$1]], [default=]))],
   [m4_fatal([EVERYARCH_CUDA: unknown option '$1'. The options are required, nvcc-optional,
 default=SPEC, cudart=shared, min-arch=N and share-frontend, separated by white space.])])])

@@ -5,8 +5,13 @@
 
 everyarch_prefix = $(subst /,_,$(subst .,_,$(subst -,_,$(subst +,_,$1))))
 everyarch_sources = $(filter %.cu,$($1_SOURCES) $(dist_$1_SOURCES) $(nodist_$1_SOURCES) $(EXTRA_$1_SOURCES))
-everyarch_object_patterns = $(foreach s,$(basename $(notdir $(call everyarch_sources,$1))),$s.o $s.lo %/$s.o %/$s.lo)
-everyarch_objects_of = $(filter $(call everyarch_object_patterns,$1),$($1_OBJECTS) $($1_DEPENDENCIES))
+# make drops a leading ./ from the names of its targets.
+everyarch_plain = $(patsubst ./%,%,$(patsubst ./%,%,$1))
+# The names that Automake may have given the object of source $1, the most literal first.
+everyarch_candidates = $(foreach s,$(call everyarch_plain,$(basename $1 $(1:$(srcdir)/%=%) \
+  $(1:$(top_srcdir)/%=$(top_builddir)/%) $(notdir $1))),$s.lo $s.o)
+everyarch_object_of = $(firstword $(filter $(call everyarch_plain,$($1_OBJECTS) $($1_DEPENDENCIES)),$(call everyarch_candidates,$2)))
+everyarch_objects_of = $(foreach s,$(call everyarch_sources,$1),$(call everyarch_object_of,$1,$s))
 everyarch_record = $(dir $1).deps/$(notdir $1).d
 everyarch_quote = '$(subst ','\'',$1)'
 everyarch_differ = $(subst x$1,,x$2)$(subst x$2,,x$1)
@@ -21,8 +26,8 @@ everyarch_host_flags = $(call everyarch_own,$1,CPPFLAGS,AM_CPPFLAGS) $(CPPFLAGS)
 everyarch_nvcc_flags = $(call everyarch_own,$1,NVCCFLAGS,AM_NVCCFLAGS) $(NVCCFLAGS)
 everyarch_gencode = $(strip $(call everyarch_own,$1,GENCODE,CUDA_GENCODE))
 everyarch_all_flags = $(strip $(call everyarch_host_flags,$1) $(call everyarch_nvcc_flags,$1) $(call everyarch_gencode,$1))
-everyarch_is_relocatable = $(filter -rdc=true --relocatable-device-code=true, \
-  $(lastword $(filter -rdc=% --relocatable-device-code=%,$(subst -rdc ,-rdc=,$(subst -device-code ,-device-code=, \
+everyarch_is_relocatable = $(filter-out %=false, \
+  $(lastword $(filter -dc --device-c -rdc=% --relocatable-device-code=%,$(subst -rdc ,-rdc=,$(subst -device-code ,-device-code=, \
   $(strip $(NVCC_PREPEND_FLAGS) $(call everyarch_nvcc_flags,$1) $(NVCC_APPEND_FLAGS)))))))
 
 # An object is rebuilt when this differs from what its record says.
@@ -47,7 +52,7 @@ everyarch_nvcc = $(strip $(call everyarch_check,$1))$(if $(everyarch_in_parallel
   $(SHELL) $(everyarch_kit)/everyarch-compile $@ --release=$(CUDA_VERSION) '--signature=$(call everyarch_signature,$1)' \
   $(if $(filter seed,$(everyarch_nvcc_features)),--seed) \
   $(if $(filter %.lo,$@),--:libtool $(LIBTOOL) --silent --tag=CC $(call everyarch_own,$1,LIBTOOLFLAGS,AM_LIBTOOLFLAGS) $(LIBTOOLFLAGS)) \
-  --:cxx $(CXX) --:host $(DEFS) $(DEFAULT_INCLUDES) $(INCLUDES) $(call everyarch_host_flags,$1) \
+  --:cxx $(CXX) --:cxx $(CUDAHOSTCXX) --:host $(DEFS) $(DEFAULT_INCLUDES) $(INCLUDES) $(call everyarch_host_flags,$1) \
   --:nvcc $(call everyarch_nvcc_flags,$1) \
   --:kit $(call everyarch_gencode,$1) $(everyarch_compression_flags) $(if $(everyarch_in_parallel),--threads=0 --jobserver)
 
@@ -63,8 +68,11 @@ everyarch_owners.$3 := $2
 everyarch_objects += $3
 endef
 
+# The product is linked as C++, as Automake does for one with any C++ source.
 define everyarch_adopt
-$(foreach o,$(call everyarch_objects_of,$2),$(eval everyarch_owners.$o += $2))
+$(foreach s,$(call everyarch_sources,$2),$(foreach o,$(call everyarch_object_of,$2,$s), \
+  $(eval everyarch_owners.$o += $2)$(eval everyarch_source.$o := $s)))
+$1: private CCLD = $$(CXX) $$(call everyarch_own,$2,CXXFLAGS,AM_CXXFLAGS) $$(CXXFLAGS)
 everyarch_objects += $(call everyarch_objects_of,$2)
 $(if $(call everyarch_is_relocatable,$2),$(call everyarch_device_link,$1,$2,$1-dlink.$(if $(filter %.la,$1),lo,o)))
 endef
@@ -73,6 +81,9 @@ everyarch_objects :=
 $(foreach p,$(everyarch_products),$(eval $(call everyarch_adopt,$p,$(call everyarch_prefix,$p))))
 everyarch_objects := $(sort $(everyarch_objects))
 
+# Left to the suffix rules, x.lo could be made from an x.cpp that lies beside x.cu.
+$(foreach o,$(everyarch_objects),$(if $(everyarch_source.$o),$(eval $o: $(everyarch_source.$o) ; $$(everyarch_compile))))
+
 include $(wildcard $(foreach o,$(everyarch_objects),$(call everyarch_record,$o)))
 
 $(foreach o,$(everyarch_objects),$(if $(everyarch_built_as.$o), \
@@ -80,7 +91,6 @@ $(foreach o,$(everyarch_objects),$(if $(everyarch_built_as.$o), \
   $(eval $o: everyarch-plan-changed))))
 
 # Automake defines these only when it sees C sources, and without them make would succeed at linking nothing.
-CCLD ?= $(CC)
 LINK ?= $(if $(LIBTOOL),$(LIBTOOL) $(AM_V_lt) --tag=CC $(AM_LIBTOOLFLAGS) $(LIBTOOLFLAGS) --mode=link) \
   $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(AM_LDFLAGS) $(LDFLAGS) -o $@
 AM_V_CCLD ?= $(if $(AM_V_at),@echo "  CCLD    " $@;)

@@ -9,6 +9,8 @@ stops ./configure --with-cuda="$scratch/nowhere"
 printed "$scratch/nowhere has no bin/nvcc" "top directory"
 stops ./configure NVCC="$scratch/nowhere/nvcc"
 printed "cannot find '$scratch/nowhere/nvcc'" "set NVCC"
+stops ./configure NVCC=../real/nvcc
+printed "Make it absolute"
 stops without_toolkits ./configure --with-cuda
 printed "no toolkit was found" --with-cuda=DIR
 stops without_toolkits ./configure --with-nvcc-gencode=90

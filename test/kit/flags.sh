@@ -22,7 +22,7 @@ remake() {
   rm -f own.o
   succeeds make own CPPFLAGS= CXXFLAGS= LDFLAGS= "$@"
 }
-# shellcheck disable=SC2016 # must stay unexpanded
+# shellcheck disable=SC1003,SC2016 # must stay unexpanded
 {
   remake CPPFLAGS='-D TEXT='\''"a,b [c, d] $$HOME `id` \\ \" * ;'\''\'\'\''#"'\'
   equal "$(./own | cut -d' ' -f5-)" 'a,b [c, d] $HOME `id` \ " * ;'\''#'
@@ -35,6 +35,8 @@ remake() {
   fails make own.o -W own.cu CPPFLAGS="-include '\`id\`.h'"
   printed "Name its directory with -I"
 }
+remake CUDAHOSTCXX="c++ -DTEXT='\"host\"'" CXXFLAGS=-fsanitize=undefined
+equal "$(./own | cut -d' ' -f5-)" host
 remake CXX="env c++ -std=c++14" NVCCFLAGS="-std=c++17 -DTEXT='\"user\"'"
 printed "takes the place of -std=c++14"
 equal "$(./own)" "own own own 201703 user"
@@ -47,6 +49,8 @@ printed "'-arch=sm_90' in NVCC_APPEND_FLAGS"
 echo "-O2 --gpu-architecture sm_90" >options
 fails make own NVCCFLAGS="--options-file options"
 printed "'--gpu-architecture'"
+fails make own NVCCFLAGS="-Xfatbin -compress=false"
+printed --with-nvcc-compress
 fails make own own_GENCODE=
 printed "own_GENCODE is empty"
 fails make own own_SOURCES=second.cu own_OBJECTS=second.o -W second.cu

@@ -27,7 +27,12 @@ uses cxx make
 uses chosen make NVCCFLAGS="-ccbin $chosen"
 uses chosen env NVCC_PREPEND_FLAGS="--compiler-bindir=$chosen" make
 succeeds env NVCC_CCBIN="$chosen" ./configure CXX="$scratch/cxx/g++"
+printed "Host compiler: $chosen"
+succeeds ./config.status --recheck
+succeeds ./config.status
 uses chosen make
+succeeds env NVCC_PREPEND_FLAGS=-ccbin=g++ ./configure CUDAHOSTCXX="$chosen"
+printed "WARNING: a -ccbin"
 
 printf '#!/bin/sh\nexec g++ -U__GNUC__ -D__GNUC__=99 "$@"\n' >"$chosen"
 stops ./configure CUDAHOSTCXX="$chosen"

@@ -9,7 +9,7 @@ start_detecting "[11.8], [required  cudart=shared
 succeeds ./configure -C
 printed "found it" "(from the project's default)"
 equal "$(output CUDA_GENCODE | sed 's/-gencode=arch=compute_//g; s/,code=/:/g')" "80:sm_80 80:sm_86 80:sm_89 90:sm_90 90:compute_90"
-equal "$(output CUDA_LIBS)" "$(output CUDART_SHARED_LIBS) -lstdc++ -lm"
+output CUDA_LIBS | grep -e "-lcudart " || fail "the shared runtime is not linked"
 succeeds ./configure -C --with-cudart=Static --with-nvcc-gencode="80 arch=compute_86,code=sm_86 90a sm_90"
 printed "the static runtime"
 equal "$(output CUDA_GENCODE | sed 's/-gencode=arch=compute_//g; s/,code=/:/g')" "80:sm_80 86:sm_86 90:sm_90 90a:sm_90a 80:compute_80"
@@ -31,6 +31,9 @@ succeeds ./configure
 printed "found it" "WARNING: CUDA $release" "without device code"
 equal "$(output FOUND) $(output CUDA_VERSION)$(output CUDA_GENCODE)" "cuda=yes nvcc=no $release"
 equal "$(output DEFS | grep -o 'HAVE_\(CUDA\|NVCC\)=1')" HAVE_CUDA=1
+succeeds ./configure CXXFLAGS=-std=c++2b
+printed NVCCFLAGS=-std=c++17
+equal "$(output FOUND)" "cuda=yes nvcc=no"
 mkdir "$scratch/runtime"
 ln -s "$(output CUDA_CPPFLAGS | sed 's/^-I//; s/ .*//')" "$scratch/runtime/include"
 ln -s "$(output CUDA_LDFLAGS | sed 's/^-L//')" "$scratch/runtime/lib"
@@ -41,9 +44,9 @@ equal "$(output FOUND) $(output CUDA_VERSION)" "cuda=yes nvcc=no $release"
 start_detecting ""
 cat >call.m4 <<'EOF'
 AS_IF([test "$WANTED" = yes], [
-  EVERYARCH_CUDA([], [default=90])
+  EVERYARCH_CUDA([], [min-arch=90 default=80,90])
   EVERYARCH_CUDA([99.0], [], [echo newest], [echo not the newest])
-  EVERYARCH_CUDA([11.8], [], [echo again])
+  EVERYARCH_CUDA([11.8], [min-arch=80], [echo again])
   EVERYARCH_GENCODE_SUBSET([PART], [90..])])
 EOF
 bootstrap

@@ -25,6 +25,7 @@ fi
 
 # shellcheck disable=SC2016 # for the wrapper, whose last argument is its output
 half_written='for output; do :; done; echo junk >"$output"; echo junk >"$output.ii"'
+# shellcheck disable=SC2016
 for mishap in 'exit 1' 'kill -TERM $PPID; exit 0' 'kill -KILL $PPID; exit 0'; do
   wait_for_clock
   touch src/kernel.cu

@@ -11,9 +11,9 @@ succeeds ./configure
 succeeds make -j2 check
 printed "NVLINK   libshapes.la-dlink.lo" "NVLINK   only-cu-dlink.o" "PASS: from-c" "PASS: only-cu"
 equal "$(images_in lib/.libs/libinner.a)" sm_90
-equal "$(images_in tools/only-cu)" "sm_80 sm_90 compute_90"
+equal "$(images_in tools/only-cu.o)" "sm_80 sm_90 compute_90"
 equal "$(cuobjdump -res-usage lib/.libs/libshapes.so 2>&1 | grep -c calls_b)" 2 "device-linked copies of the kernel"
-for file in lib/.libs/libshapes.so lib/.libs/libshapes.a tools/only-cu; do
+for file in lib/.libs/libshapes.so lib/.libs/libshapes.a tools/only-cu.o; do
   ! list_images $file | grep raw || fail "$file has raw images"
 done
 

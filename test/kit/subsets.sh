@@ -16,9 +16,13 @@ AC_LINK_IFELSE([AC_LANG_PROGRAM([[
 #endif
 __global__ void kernel() {}]], [[kernel<<<1, 1>>>();]])], [echo good probe passed])
 AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[__global__ int kernel();]])], [], [echo bad probe failed])
+AS_IF([test $everyarch_have_nvcc = no], [AC_COMPILE_IFELSE([AC_LANG_PROGRAM], [], [echo no probe without nvcc])])
 AC_LANG_POP([CUDA])
 EOF
 bootstrap
+
+succeeds ./configure --without-cuda
+printed "no probe without nvcc"
 
 succeeds ./configure --with-nvcc-gencode=80,86,90 CPPFLAGS=-DFROM_CPPFLAGS=1 NVCCFLAGS='-Xcompiler "-O2 -DFROM_NVCCFLAGS=2"'
 printed "good probe passed" "bad probe failed" "NEWER: sm_86 sm_90 compute_90" "WGMMA: sm_90a" "ABSENT: none"
