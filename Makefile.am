@@ -14,7 +14,7 @@ endif
 
 AM_CPPFLAGS = -I$(top_srcdir)/src -I$(top_srcdir)/test $(CUDA_CPPFLAGS) $(CHECK_CFLAGS)
 AM_CFLAGS = -std=c99 -pedantic $(WARNINGS)
-AM_CXXFLAGS = -std=c++17 -ffp-contract=off -ftree-vectorize $(WARNINGS)
+AM_CXXFLAGS = -std=c++17 -ffp-contract=off -fno-trapping-math -ftree-vectorize $(WARNINGS)
 
 bin_PROGRAMS =
 check_PROGRAMS =

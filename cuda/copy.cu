@@ -1,19 +1,71 @@
+#include <array>
+
 #include "kernels.hpp"
 #include "vectors.cuh"
 
 namespace everyarch::cuda {
 
-__global__ void __launch_bounds__(kBlockThreads) copy(const CopyArguments arguments) {
+__device__ __forceinline__ void copy_share(const CopyArguments &work, unsigned block, unsigned blocks) {
+  std::byte *const dst = work.dst + work.span.head_bytes;
+  const std::byte *const src = work.src + work.span.head_bytes;
   for_each_item<1>(
-      arguments.span,
+      work.span, block, blocks,
       [&](std::size_t vector) {
         VectorLoad load;
-        load.start(arguments.src, vector);
-        reinterpret_cast<uint4 *>(arguments.dst)[vector] = load.finish<1>();
+        load.start(src, vector);
+        reinterpret_cast<uint4 *>(dst)[vector] = load.finish<1>();
       },
-      [&](std::ptrdiff_t offset) { arguments.dst[offset] = arguments.src[offset]; });
+      [&](std::ptrdiff_t offset) { dst[offset] = src[offset]; });
+}
+
+__global__ void __launch_bounds__(kBlockThreads) copy(const CopyArguments arguments) {
+  copy_share(arguments, blockIdx.x, gridDim.x);
+}
+
+__global__ void __launch_bounds__(kBlockThreads) copy_batch(const CopyBatchArguments arguments) {
+  for (unsigned block = blockIdx.x; block < arguments.first_block[arguments.n_pieces]; block += gridDim.x) {
+    unsigned piece = 0;
+    for (unsigned end = arguments.n_pieces; end - piece > 1;) {
+      const unsigned middle = (piece + end) / 2;
+      (arguments.first_block[middle] <= block ? piece : end) = middle;
+    }
+    const everyarch_copy_item item = arguments.pieces[piece];
+    const unsigned first = arguments.first_block[piece];
+    copy_share({copy_span(item), static_cast<std::byte *>(item.dst), static_cast<const std::byte *>(item.src)},
+               block - first, arguments.first_block[piece + 1] - first);
+  }
+}
+
+template <class Unit>
+__global__ void __launch_bounds__(kBlockThreads) copy_strided(const StridedArguments arguments) {
+#pragma unroll 1
+  for (std::size_t item = first_item(blockIdx.x); item < arguments.items;
+       item += std::size_t{gridDim.x} * kBlockThreads) {
+    std::uint64_t rest = item;
+    const std::size_t in_row = arguments.row.split(rest) * sizeof(Unit);
+    std::byte *dst = arguments.dst + in_row;
+    const std::byte *src = arguments.src + in_row;
+#pragma unroll
+    for (std::size_t i = 0; i < EVERYARCH_MAX_DIMENSIONS; ++i) {
+      const bool outermost = i + 1 == arguments.n_steps;
+      const auto index = static_cast<std::ptrdiff_t>(outermost ? rest : arguments.steps[i].extent.split(rest));
+      dst += index * arguments.steps[i].dst_stride;
+      src += index * arguments.steps[i].src_stride;
+      if (outermost) break;
+    }
+    store_as(dst, load_as<Unit>(src));
+  }
 }
 
 const void *copy_kernel() { return reinterpret_cast<const void *>(copy); }
+
+const void *copy_batch_kernel() { return reinterpret_cast<const void *>(copy_batch); }
+
+const void *strided_kernel(std::size_t n) {
+  const std::array<void (*)(StridedArguments), kUnitSizes> kernels{
+      copy_strided<std::uint8_t>, copy_strided<std::uint16_t>, copy_strided<std::uint32_t>, copy_strided<uint2>,
+      copy_strided<uint4>};
+  return reinterpret_cast<const void *>(kernels[n]);
+}
 
 }  // namespace everyarch::cuda

@@ -24,6 +24,16 @@ namespace everyarch::cuda {
   X(cuStreamIsCapturing, stream_capture_status) \
   X(cuStreamQuery, query_stream)                \
   X(cuStreamSynchronize, wait_for_stream)       \
+  X(cuStreamCreate, create_stream)              \
+  X(cuStreamDestroy, destroy_stream)            \
+  X(cuStreamWaitEvent, stream_wait_for_event)   \
+  X(cuEventCreate, create_event)                \
+  X(cuEventDestroy, destroy_event)              \
+  X(cuEventRecord, record_event)                \
+  X(cuEventSynchronize, wait_for_event)         \
+  X(cuMemAlloc, allocate)                       \
+  X(cuMemFree, free)                            \
+  X(cuMemsetD8Async, fill)                      \
   X(cuLaunchKernel, launch)
 
 struct Driver {
@@ -31,6 +41,8 @@ struct Driver {
 #define EVERYARCH_MEMBER(function, member) decltype(&function) member;
   EVERYARCH_DRIVER_FUNCTIONS(EVERYARCH_MEMBER)
 #undef EVERYARCH_MEMBER
+  // The first cuStreamGetCaptureInfo. Drivers keep it, but each cuda.h declares only a later one.
+  CUresult (*capture_info)(CUstream, CUstreamCaptureStatus *, cuuint64_t *);
 };
 
 // Fails, with the cause, unless there is a usable driver with a GPU in this process.
@@ -43,6 +55,12 @@ bool was_forked();
 
 inline void check(CUresult result, const char *what) {
   if (result != CUDA_SUCCESS) fail_call(result, what);
+}
+
+inline int attribute_of(CUdevice device, CUdevice_attribute which) {
+  int value = 0;
+  check(driver().device_attribute(&value, which, device), "asking about the GPU");
+  return value;
 }
 
 }  // namespace everyarch::cuda

@@ -1,13 +1,20 @@
-// The kernels as the launch code sees them: an address, and one struct of arguments each.
-// Pointers in the arguments are those of the span's first vector.
+// The kernels as the launch code sees them: an address, and one struct of arguments each. All that
+// describes the work travels in the launch itself, so a captured graph refers to no list of ours.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
+#include "core/jobs.hpp"
+#include "divisor.hpp"
 #include "everyarch.h"
 #include "span.hpp"
 
+// NOLINTBEGIN(modernize-avoid-c-arrays): std::array is not for device code
 namespace everyarch::cuda {
+
+// What every toolkit and GPU allows.
+inline constexpr std::size_t kMostArgumentBytes = 4096;
 
 struct CopyArguments {
   Span span;
@@ -15,15 +22,68 @@ struct CopyArguments {
   const std::byte *src;
 };
 
-// Travels in the launch itself, so a captured graph refers to no memory of ours.
-struct ReduceArguments {
-  Span span;
-  std::byte *dst;
-  unsigned n_srcs;
-  const std::byte *srcs[EVERYARCH_MAX_SOURCES];  // NOLINT(modernize-avoid-c-arrays): std::array is not for device code
+// Piece i is shared by the blocks from first_block[i] to before first_block[i + 1].
+struct CopyBatchArguments {
+  static constexpr unsigned kCapacity = 145;
+  everyarch_copy_item pieces[kCapacity];
+  unsigned first_block[kCapacity + 1];
+  unsigned n_pieces;
 };
 
+// An item is one unit of a row.
+struct StridedArguments {
+  struct Step {
+    Divisor extent;
+    std::ptrdiff_t dst_stride;
+    std::ptrdiff_t src_stride;
+  };
+  std::byte *dst;
+  const std::byte *src;
+  std::size_t items;
+  Divisor row;
+  Step steps[EVERYARCH_MAX_DIMENSIONS];
+  std::size_t n_steps;
+};
+
+// Job blockIdx.y finds its destinations and then its sources in `pointers`, all moved to the span's
+// first vector. Sources at a stride have only their first there.
+struct ReduceArguments {
+  struct Job {
+    Span span;
+    std::uint16_t first_pointer;
+    std::uint16_t n_dsts;
+    unsigned n_srcs;
+  };
+  static constexpr unsigned kJobCapacity = 44;
+  static constexpr unsigned kPointerCapacity = 288;
+  std::uint64_t flip;
+  double scale;
+  std::ptrdiff_t src_stride;
+  unsigned pointer_step;  // 1 for a list, 0 for a stride
+  Job jobs[kJobCapacity];
+  std::byte *pointers[kPointerCapacity];
+};
+
+// The device memory of a scalar reduction: a count of finished blocks, and 16 bytes for each block's total.
+struct ScalarArguments {
+  ScalarJob job;
+  Span span;
+  unsigned *finished_blocks;
+  std::byte *totals;
+};
+
+static_assert(sizeof(CopyBatchArguments) <= kMostArgumentBytes && sizeof(ReduceArguments) <= kMostArgumentBytes);
+static_assert(ReduceArguments::kPointerCapacity >=
+              EVERYARCH_MAX_DESTINATIONS + EVERYARCH_MAX_SOURCES + kSourcesInFlight);
+
 const void *copy_kernel();
+const void *copy_batch_kernel();
+// For units of 2^n bytes.
+inline constexpr std::size_t kUnitSizes = 5;
+const void *strided_kernel(std::size_t n);
+// Null for a pair that means nothing.
 const void *reduce_kernel(std::size_t reduction);
+const void *scalar_kernel(std::size_t reduction);
 
 }  // namespace everyarch::cuda
+// NOLINTEND(modernize-avoid-c-arrays)

@@ -10,17 +10,11 @@
 namespace everyarch::cuda {
 namespace {
 
-int attribute(CUdevice device, CUdevice_attribute which) {
-  int value = 0;
-  check(driver().device_attribute(&value, which, device), "asking for the GPU's compute capability");
-  return value;
-}
-
 [[noreturn]] void fail_without_image(CUdevice device, const char *obstacle) {
   std::array<char, 128> name{};
   check(driver().device_name(name.data(), static_cast<int>(name.size()), device), "asking for the GPU's name");
-  const int major = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
-  const int minor = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  const int major = attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+  const int minor = attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
   fail(EVERYARCH_ERROR_NO_IMAGE, "this library has no code for the ", name.data(), " (compute capability ", major, '.',
        minor, "): it holds ", everyarch_cuda_images(), obstacle, ". Rebuild it with --with-nvcc-gencode=", major, minor,
        '.');
@@ -49,12 +43,13 @@ int attribute(CUdevice device, CUdevice_attribute which) {
 
 }  // namespace
 
-CUfunction load_kernel(const void *kernel, CUdevice device) {
+CUfunction load_kernel(const void *kernel, const Context &context) {
+  const CurrentContext current(context.handle());
   cudaFuncAttributes attributes{};
   CUfunction function = nullptr;
   cudaError_t error = cudaFuncGetAttributes(&attributes, kernel);
   if (error == cudaSuccess) error = cudaGetFuncBySymbol(&function, kernel);
-  if (error != cudaSuccess) fail_to_load(error, device);
+  if (error != cudaSuccess) fail_to_load(error, context.device());
   return function;
 }
 

@@ -2,10 +2,12 @@
 
 #include <cuda.h>
 
+#include "context.hpp"
+
 namespace everyarch::cuda {
 
-// Loads a kernel into the current context now: the driver's lazy loading, at the first launch, can
+// Loads a kernel into the context now: the driver's lazy loading, at the first launch, can
 // deadlock behind a kernel that is waiting for that launch.
-CUfunction load_kernel(const void *kernel, CUdevice device);
+CUfunction load_kernel(const void *kernel, const Context &context);
 
 }  // namespace everyarch::cuda

@@ -1,16 +1,26 @@
 if HAVE_NVCC
-libeveryarch_la_SOURCES += \
+src_libcode_la_SOURCES += \
   cuda/context.cpp \
   cuda/context.hpp \
+  cuda/copies.cpp \
+  cuda/copies.hpp \
   cuda/copy.cu \
+  cuda/divisor.hpp \
   cuda/driver.cpp \
   cuda/driver.hpp \
   cuda/kernels.hpp \
+  cuda/launcher.cpp \
+  cuda/launcher.hpp \
   cuda/load.cpp \
   cuda/load.hpp \
   cuda/queue.cpp \
   cuda/reduce.cu \
+  cuda/reducers.cpp \
+  cuda/reducers.hpp \
+  cuda/scalar.cu \
   cuda/span.hpp \
   cuda/tuning.hpp \
-  cuda/vectors.cuh
+  cuda/vectors.cuh \
+  cuda/workspace.cpp \
+  cuda/workspace.hpp
 endif

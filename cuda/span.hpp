@@ -1,10 +1,11 @@
 // Cuts a buffer into vectors and the single elements at its two edges.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
+#include "core/bits.hpp"
+#include "everyarch.h"
 #include "tuning.hpp"
 
 namespace everyarch::cuda {
@@ -18,21 +19,29 @@ struct Span {
   std::size_t head_bytes;
 };
 
+EVERYARCH_INLINE Span span_of_elements(std::size_t count) { return {0, 0, count, 0}; }
+
 // A source that is misaligned against dst is read as the two aligned vectors around each of its own.
 // Then both edges are at least a vector long, so that no such read leaves the buffer.
-inline Span make_span(std::uintptr_t dst, std::size_t bytes, std::size_t element_bytes, bool realigns) {
-  constexpr std::size_t warp = 32;
+EVERYARCH_INLINE Span make_span(std::uintptr_t dst, std::size_t bytes, std::size_t element_bytes, bool realigns) {
   const std::size_t margin = realigns ? kVectorBytes : 0;
-  const std::size_t head = std::min<std::size_t>(bytes, margin + (0 - (dst + margin)) % kDestinationAlignment);
-  const std::size_t vectors = (bytes - head - std::min(bytes - head, margin)) / kVectorBytes;
+  const std::size_t head = margin + (0 - (dst + margin)) % kDestinationAlignment;
+  // A complex element that is aligned only to its parts can straddle the vectors.
+  if (bytes < head + kVectorBytes + margin || dst % element_bytes != 0) return span_of_elements(bytes / element_bytes);
+  const std::size_t vectors = (bytes - head - margin) / kVectorBytes;
   const std::size_t edge_elements = (bytes - vectors * kVectorBytes) / element_bytes;
   // In a warp of their own the edges do not wait behind the last vectors.
-  const std::size_t first_edge = edge_elements == 0 ? vectors : (vectors + warp - 1) / warp * warp;
+  const std::size_t first_edge = edge_elements == 0 ? vectors : (vectors + kWarp - 1) / kWarp * kWarp;
   return {vectors, first_edge, first_edge + edge_elements, head};
 }
 
-inline bool is_misaligned_against(const void *src, const void *dst) {
+EVERYARCH_INLINE bool is_misaligned_against(const void *src, const void *dst) {
   return (reinterpret_cast<std::uintptr_t>(src) - reinterpret_cast<std::uintptr_t>(dst)) % kVectorBytes != 0;
+}
+
+EVERYARCH_INLINE Span copy_span(const everyarch_copy_item &item) {
+  return make_span(reinterpret_cast<std::uintptr_t>(item.dst), item.bytes, 1,
+                   is_misaligned_against(item.src, item.dst));
 }
 
 }  // namespace everyarch::cuda

@@ -3,6 +3,8 @@
 
 namespace everyarch::cuda {
 
+inline constexpr unsigned kWarp = 32;
+
 // The widest access that every architecture has.
 inline constexpr unsigned kVectorBytes = 16;
 
@@ -16,5 +18,12 @@ inline constexpr unsigned kBlockThreads = 256;
 // Sources whose loads are issued together. Two fit the 32 registers of full occupancy; four need up to
 // 56, and left f32 sums at 87-95% of the copy ceiling on an H200.
 inline constexpr unsigned kSourcesInFlight = 2;
+
+// Each job of a batch gets the largest one's blocks, and the spare ones exit. This many fill any GPU.
+inline constexpr unsigned kMostBlocksForBatchedJob = 2048;
+
+// A scalar reduction's threads take this many vectors at a time, in a grid that is resident all at once.
+inline constexpr unsigned kScalarVectorsInFlight = 4;
+inline constexpr unsigned kScalarBlocksPerMultiprocessor = 4;
 
 }  // namespace everyarch::cuda

@@ -3,26 +3,56 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "span.hpp"
 #include "tuning.hpp"
 
 namespace everyarch::cuda {
 
-// For each item that falls to this thread, calls on_vector with its index or on_element with its byte
-// offset. Both count from the first vector, where the launch code has moved every pointer.
+template <class T, std::size_t Count>
+struct Lanes {
+  T lane[Count];  // NOLINT(modernize-avoid-c-arrays): std::array is not for device code
+};
+
+__device__ __forceinline__ std::size_t first_item(std::size_t block) { return block * kBlockThreads + threadIdx.x; }
+
+// From the first vector, which is where the launch code has moved every pointer.
+__device__ __forceinline__ std::ptrdiff_t edge_offset(const Span &span, std::size_t edge, std::size_t element_bytes) {
+  const auto offset = static_cast<std::ptrdiff_t>(edge * element_bytes - span.head_bytes);
+  return offset < 0 ? offset : offset + static_cast<std::ptrdiff_t>(span.vectors * kVectorBytes);
+}
+
+// For each item that falls to this thread, as one of `blocks` blocks, calls on_vector with its index or
+// on_element with its byte offset.
 template <std::size_t ElementBytes, class OnVector, class OnElement>
-__device__ __forceinline__ void for_each_item(const Span &span, OnVector on_vector, OnElement on_element) {
-  const std::size_t threads = std::size_t{gridDim.x} * kBlockThreads;
+__device__ __forceinline__ void for_each_item(const Span &span, unsigned block, unsigned blocks, OnVector on_vector,
+                                              OnElement on_element) {
 #pragma unroll 1
-  for (std::size_t item = std::size_t{blockIdx.x} * kBlockThreads + threadIdx.x; item < span.items; item += threads) {
-    if (item < span.vectors) {
+  for (std::size_t item = first_item(block); item < span.items; item += std::size_t{blocks} * kBlockThreads) {
+    if (item < span.vectors)
       on_vector(item);
-    } else if (item >= span.first_edge) {
-      const auto offset = static_cast<std::ptrdiff_t>((item - span.first_edge) * ElementBytes - span.head_bytes);
-      on_element(offset < 0 ? offset : offset + static_cast<std::ptrdiff_t>(span.vectors * kVectorBytes));
-    }
+    else if (item >= span.first_edge)
+      on_element(edge_offset(span, item - span.first_edge, ElementBytes));
   }
+}
+
+template <class R>
+inline constexpr std::size_t kLanes = kVectorBytes / sizeof(typename R::Stored);
+
+template <class R>
+__device__ __forceinline__ uint4 flipped(uint4 vector, std::uint64_t flip) {
+  return {R::flipped(vector.x, flip), R::flipped(vector.y, flip >> 32), R::flipped(vector.z, flip),
+          R::flipped(vector.w, flip >> 32)};
+}
+
+template <class R>
+__device__ __forceinline__ typename R::Wide widened_lane(uint4 vector, std::size_t index) {
+  using Stored = typename R::Stored;
+  using Word = std::conditional_t<(sizeof(Stored) < 4), unsigned, Stored>;
+  constexpr std::size_t parts = kParts<Stored, Word>;
+  return R::Format::widen(
+      part_of<Stored>(bit_cast<Lanes<Word, kLanes<R> / parts>>(vector).lane[index / parts], index % parts));
 }
 
 // Loading and realigning are separate steps, so that the loads of several sources are in flight together.

@@ -28,7 +28,7 @@ typedef enum everyarch_status EVERYARCH_BASE {
   EVERYARCH_OK = 0,
   EVERYARCH_PENDING = 1, /* from everyarch_queue_test() only */
   EVERYARCH_ERROR_INVALID_ARGUMENT = 2,
-  EVERYARCH_ERROR_UNSUPPORTED = 3, /* the library was built without CUDA */
+  EVERYARCH_ERROR_UNSUPPORTED = 3, /* built without CUDA, or a type that lacks the operator */
   EVERYARCH_ERROR_OUT_OF_MEMORY = 4,
   EVERYARCH_ERROR_NO_DRIVER = 5,
   EVERYARCH_ERROR_DRIVER_TOO_OLD = 6,
@@ -39,21 +39,45 @@ typedef enum everyarch_status EVERYARCH_BASE {
 } everyarch_status;
 
 typedef enum everyarch_type EVERYARCH_BASE {
+  EVERYARCH_I8 = 1,
+  EVERYARCH_I16 = 2,
   EVERYARCH_I32 = 3,
+  EVERYARCH_I64 = 4,
+  EVERYARCH_U8 = 5,
+  EVERYARCH_U16 = 6,
+  EVERYARCH_U32 = 7,
+  EVERYARCH_U64 = 8,
+  EVERYARCH_F16 = 9,
   EVERYARCH_BF16 = 10,
   EVERYARCH_F32 = 11,
+  EVERYARCH_F64 = 12,
+  EVERYARCH_F8E4M3 = 13, /* no infinity; the largest value is 448 */
+  EVERYARCH_F8E5M2 = 14,
+  EVERYARCH_C64 = 15,  /* two f32, the real part first */
+  EVERYARCH_C128 = 16, /* two f64 */
 } everyarch_type;
 
+/* Integers have every operator; real floats the first five; complex numbers SUM, PROD and AVG. */
 typedef enum everyarch_op EVERYARCH_BASE {
   EVERYARCH_SUM = 1,
+  EVERYARCH_PROD = 2,
   EVERYARCH_MIN = 3,
   EVERYARCH_MAX = 4,
+  EVERYARCH_AVG = 5,
+  EVERYARCH_BAND = 6,
+  EVERYARCH_BOR = 7,
+  EVERYARCH_BXOR = 8,
+  EVERYARCH_LAND = 9,
+  EVERYARCH_LOR = 10,
+  EVERYARCH_LXOR = 11,
 } everyarch_op;
 
 #undef EVERYARCH_BASE
 
-/* The longest list of sources that everyarch_reduce() takes. */
-#define EVERYARCH_MAX_SOURCES 256
+#define EVERYARCH_MAX_SOURCES 256 /* in a list */
+#define EVERYARCH_MAX_STRIDED_SOURCES 65535
+#define EVERYARCH_MAX_DESTINATIONS 8
+#define EVERYARCH_MAX_DIMENSIONS 4
 
 /* Says where work runs. Buffers must be accessible there; the library never asks what a pointer is.
  * One thread uses a queue at a time. Queues are independent of each other. */
@@ -84,6 +108,10 @@ EVERYARCH_API everyarch_status everyarch_queue_create_cuda(everyarch_queue **que
 /* Sends a CUDA queue's later work to another stream of the same context. Does not wait. */
 EVERYARCH_API everyarch_status everyarch_queue_set_stream(everyarch_queue *queue, struct CUstream_st *stream);
 
+/* Limits each later launch of a CUDA queue to this many blocks of 256 threads, leaving the rest of
+ * the GPU to the application. 0, the default, is no limit. A host queue accepts and ignores it. */
+EVERYARCH_API everyarch_status everyarch_queue_set_max_blocks(everyarch_queue *queue, size_t blocks);
+
 /* Never blocks: EVERYARCH_OK if all work on the queue's present stream is done, else EVERYARCH_PENDING.
  * This and everyarch_queue_wait() are refused while the stream is being captured. */
 EVERYARCH_API everyarch_status everyarch_queue_test(everyarch_queue *queue);
@@ -91,25 +119,97 @@ EVERYARCH_API everyarch_status everyarch_queue_test(everyarch_queue *queue);
 /* Blocks until all work on the queue's present stream is done. */
 EVERYARCH_API everyarch_status everyarch_queue_wait(everyarch_queue *queue);
 
-/* Does not wait: work already enqueued goes on. NULL is ignored. */
+/* Work already enqueued is completed. Frees device memory, so it may block as cudaFree does.
+ * NULL is ignored. */
 EVERYARCH_API void everyarch_queue_destroy(everyarch_queue *queue);
 
 /* Copies between buffers of any alignment that do not overlap. With 0 bytes the pointers are ignored. */
 EVERYARCH_API everyarch_status everyarch_copy(everyarch_queue *queue, void *dst, const void *src, size_t bytes);
 
+/* Copies an array of 1 to EVERYARCH_MAX_DIMENSIONS dimensions, whose elements have any size and
+ * alignment. Element (i, j, ...) is at i * strides[0] + j * strides[1] + ... bytes from its side's
+ * pointer. Strides may be negative, and the source's may be 0. Put the densest dimension last.
+ *
+ * The two sides may lie in one array, but no byte may be both read and written, or written twice.
+ * With an extent or element_bytes of 0, dst and src are ignored. */
+EVERYARCH_API everyarch_status everyarch_copy_strided(everyarch_queue *queue, void *dst, const ptrdiff_t *dst_strides,
+                                                      const void *src, const ptrdiff_t *src_strides,
+                                                      const size_t *extents, size_t n_dims, size_t element_bytes);
+
+typedef struct everyarch_copy_item {
+  void *dst;
+  const void *src;
+  size_t bytes;
+} everyarch_copy_item;
+
+/* Does each copy of a host array of any length, in no particular order; so no item may write what
+ * another reads or writes. If any item is refused, none is done. */
+EVERYARCH_API everyarch_status everyarch_copy_batch(everyarch_queue *queue, const everyarch_copy_item *items,
+                                                    size_t n_items);
+
 /* dst[i] = srcs[0][i] op srcs[1][i] op ..., from left to right, for i below count.
  *
- * srcs is a host array of 1 to EVERYARCH_MAX_SOURCES pointers. Every buffer needs its element's
- * alignment. dst may be exactly one of the sources; any other overlap with dst is refused.
- * With a count of 0 the pointers are ignored.
+ * srcs is a host array of 1 to EVERYARCH_MAX_SOURCES pointers. Every buffer needs the alignment of its
+ * element, or of a complex element's parts. dst may be exactly one of the sources; any other overlap with dst is
+ * refused. With a count of 0 the pointers are ignored.
  *
  * Results are the same bits on every back end, NaN payloads aside, whatever the alignment, the count
  * and the calling thread's rounding and flush modes:
- *   - bf16 accumulates in f32 and is rounded once, to nearest even. Nothing is flushed to zero.
- *   - Integers wrap.
+ *   - Nothing is fused or flushed to zero. A complex product is (ac - bd, ad + bc).
+ *   - 8- and 16-bit floats accumulate in f32 and are rounded once, to nearest even. fp8 overflow
+ *     saturates, but an infinite e5m2 result stays infinite.
+ *   - AVG divides before that rounding. Integer AVG divides the exact sum, toward zero.
+ *   - Other integer results wrap. Logical operators give 0 or 1, even with one source.
  *   - MIN and MAX propagate NaN, and order -0 below +0. */
 EVERYARCH_API everyarch_status everyarch_reduce(everyarch_queue *queue, void *dst, const void *const *srcs,
                                                 size_t n_srcs, size_t count, everyarch_type type, everyarch_op op);
+
+/* Zero the whole struct, set size to its sizeof, and then set what you need. Later versions will
+ * add fields at the end, with zero as their default. */
+typedef struct everyarch_reduce_args {
+  size_t size;
+  void *const *dsts;       /* a host array; each gets the same result */
+  size_t n_dsts;           /* 1 to EVERYARCH_MAX_DESTINATIONS */
+  const void *const *srcs; /* a host array of up to EVERYARCH_MAX_SOURCES; or NULL, and then: */
+  const void *first_src;   /* the first of up to EVERYARCH_MAX_STRIDED_SOURCES, */
+  ptrdiff_t src_stride;    /* which are this many bytes apart */
+  size_t n_srcs;
+  size_t count;
+  everyarch_type type;
+  everyarch_op op;
+  /* NULL, or a host pointer to a factor for a floating SUM or PROD. It is rounded to the
+   * accumulator's type and applied before the final rounding. */
+  const double *scale;
+} everyarch_reduce_args;
+
+/* everyarch_reduce() with several destinations, sources at a stride, or a scale; still one pass and
+ * one rounding. Destinations must not overlap each other. */
+EVERYARCH_API everyarch_status everyarch_reduce_general(everyarch_queue *queue, const everyarch_reduce_args *args);
+
+typedef struct everyarch_reduce_item {
+  void *dst;
+  const void *const *srcs;
+  size_t n_srcs;
+  size_t count;
+} everyarch_reduce_item;
+
+/* everyarch_reduce() for each item of a host array of any length, in no particular order; so no item
+ * may write what another reads or writes. If any item is refused, none is done. */
+EVERYARCH_API everyarch_status everyarch_reduce_batch(everyarch_queue *queue, const everyarch_reduce_item *items,
+                                                      size_t n_items, everyarch_type type, everyarch_op op);
+
+/* Reduces count elements to one at dst, which is memory of the queue's like any other buffer.
+ *
+ * dst_type is type or its widening: F32 for 8- and 16-bit floats, I64 for signed integers and U64 for
+ * unsigned ones. The order is unspecified, but the same from run to run for the same device, limit on
+ * blocks and alignment. A count of 0 gives the operator's identity, and is refused for AVG.
+ *
+ * A CUDA queue uses a workspace of its own for this, and orders such calls across its streams. It
+ * cannot order a graph's replays: the queue must outlive the graph, and a replay must not run beside
+ * another scalar reduction of that queue. */
+EVERYARCH_API everyarch_status everyarch_reduce_scalar(everyarch_queue *queue, void *dst, everyarch_type dst_type,
+                                                       const void *src, size_t count, everyarch_type type,
+                                                       everyarch_op op);
 
 /* This thread's last failure, in a sentence; "" before the first. Valid until the thread's next failure. */
 EVERYARCH_API const char *everyarch_last_error(void);

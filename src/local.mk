@@ -1,24 +1,40 @@
 lib_LTLIBRARIES = libeveryarch.la
-include_HEADERS = src/everyarch.h
+include_HEADERS = src/everyarch.h src/everyarch.hpp
 pkgconfig_DATA = src/everyarch.pc
 EXTRA_DIST += src/everyarch.map
 
-libeveryarch_la_SOURCES = \
+libeveryarch_la_SOURCES =
+# Never built: it makes Automake link as C++.
+nodist_EXTRA_libeveryarch_la_SOURCES = src/link-as.cpp
+libeveryarch_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,--version-script=$(srcdir)/src/everyarch.map
+libeveryarch_la_LIBADD = src/libcode.la $(CUDA_LIBS)
+EXTRA_libeveryarch_la_DEPENDENCIES = src/everyarch.map
+
+# Apart, so that Libtool compiles each file once for both libraries, and tests can reach what is not exported.
+noinst_LTLIBRARIES = src/libcode.la
+src_libcode_la_LIBTOOLFLAGS = --tag=disable-static
+src_libcode_la_CPPFLAGS = -I$(top_srcdir)/src $(CUDA_CPPFLAGS)
+src_libcode_la_CXXFLAGS = $(AM_CXXFLAGS) -fvisibility=hidden
+src_libcode_la_SOURCES = \
   src/core/api.cpp \
   src/core/bits.hpp \
-  src/core/checks.cpp \
-  src/core/checks.hpp \
+  src/core/buffer_checks.hpp \
+  src/core/copy_checks.cpp \
+  src/core/copy_checks.hpp \
   src/core/failure.hpp \
   src/core/formats.hpp \
+  src/core/jobs.hpp \
   src/core/operators.hpp \
   src/core/queue.hpp \
+  src/core/reduce_checks.cpp \
+  src/core/reduce_checks.hpp \
   src/core/reductions.hpp \
+  src/core/scalar_result.hpp \
+  src/cpu/elementwise.hpp \
   src/cpu/float_modes.hpp \
+  src/cpu/loops.cpp \
+  src/cpu/loops.hpp \
   src/cpu/queue.cpp \
-  src/cpu/reduce.cpp \
-  src/cpu/reduce.hpp
-libeveryarch_la_CPPFLAGS = -I$(top_srcdir)/src $(CUDA_CPPFLAGS)
-libeveryarch_la_CXXFLAGS = $(AM_CXXFLAGS) -fvisibility=hidden
-libeveryarch_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,--version-script=$(srcdir)/src/everyarch.map
-libeveryarch_la_LIBADD = $(CUDA_LIBS)
-EXTRA_libeveryarch_la_DEPENDENCIES = src/everyarch.map
+  src/cpu/scalar.hpp \
+  src/cpu/strided.cpp \
+  src/cpu/strided.hpp

@@ -1,4 +1,4 @@
-noinst_LTLIBRARIES = test/support/libsupport.la
+noinst_LTLIBRARIES += test/support/libsupport.la
 test_support_libsupport_la_SOURCES = \
   test/support/backend.hpp \
   test/support/cuda_backend.cpp \
@@ -11,7 +11,8 @@ SH_LOG_COMPILER = $(SHELL)
 AM_TESTS_ENVIRONMENT = \
   top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' planned_images='$(CUDA_IMAGES)' \
   nvcc=; test -z "$$planned_images" || nvcc="$(NVCC)"; build_cc="$(CC) $(CFLAGS) $(LDFLAGS)"; \
-  export top_srcdir top_builddir planned_images nvcc build_cc;
+  build_cxx="$(CXX) $(CXXFLAGS) $(LDFLAGS)"; \
+  export top_srcdir top_builddir planned_images nvcc build_cc build_cxx;
 
 EXTRA_DIST += test/lib.sh test/library/without-check.sh
 

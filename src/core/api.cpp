@@ -5,9 +5,11 @@
 #include <cstdio>
 #include <new>
 
-#include "core/checks.hpp"
+#include "core/buffer_checks.hpp"
+#include "core/copy_checks.hpp"
 #include "core/failure.hpp"
 #include "core/queue.hpp"
+#include "core/reduce_checks.hpp"
 #include "everyarch.h"
 
 namespace everyarch {
@@ -72,6 +74,10 @@ everyarch_status everyarch_queue_set_stream(everyarch_queue *queue, CUstream_st 
   return guarded(__func__, [&] { existing(queue).set_stream(stream); });
 }
 
+everyarch_status everyarch_queue_set_max_blocks(everyarch_queue *queue, size_t blocks) {
+  return guarded(__func__, [&] { existing(queue).set_max_blocks(blocks); });
+}
+
 everyarch_status everyarch_queue_test(everyarch_queue *queue) {
   bool pending = false;
   const everyarch_status status = guarded(__func__, [&] { pending = !existing(queue).is_idle(); });
@@ -87,8 +93,31 @@ void everyarch_queue_destroy(everyarch_queue *queue) { delete queue; }
 everyarch_status everyarch_copy(everyarch_queue *queue, void *dst, const void *src, size_t bytes) {
   return guarded(__func__, [&] {
     everyarch_queue &target = existing(queue);
-    const auto job = everyarch::checked_copy(dst, src, bytes);
-    if (bytes != 0) target.copy(job);
+    everyarch::check_copy({dst, src, bytes});
+    if (bytes != 0) target.copy({dst, src, bytes});
+  });
+}
+
+everyarch_status everyarch_copy_strided(everyarch_queue *queue, void *dst, const ptrdiff_t *dst_strides,
+                                        const void *src, const ptrdiff_t *src_strides, const size_t *extents,
+                                        size_t n_dims, size_t element_bytes) {
+  return guarded(__func__, [&] {
+    everyarch_queue &target = existing(queue);
+    const auto job =
+        everyarch::checked_strided_copy(dst, dst_strides, src, src_strides, extents, n_dims, element_bytes);
+    if (job.row_bytes == 0) return;
+    if (job.n_dims == 0)
+      target.copy({job.dst, job.src, job.row_bytes});
+    else
+      target.copy_strided(job);
+  });
+}
+
+everyarch_status everyarch_copy_batch(everyarch_queue *queue, const everyarch_copy_item *items, size_t n_items) {
+  return guarded(__func__, [&] {
+    everyarch_queue &target = existing(queue);
+    everyarch::check_each(items, n_items, everyarch::check_copy);
+    target.copy_batch(items, n_items);
   });
 }
 
@@ -96,8 +125,36 @@ everyarch_status everyarch_reduce(everyarch_queue *queue, void *dst, const void 
                                   size_t count, everyarch_type type, everyarch_op op) {
   return guarded(__func__, [&] {
     everyarch_queue &target = existing(queue);
-    const auto job = everyarch::checked_reduce(dst, srcs, n_srcs, count, type, op);
-    if (count != 0) target.reduce(job);
+    const everyarch_reduce_item item{dst, srcs, n_srcs, count};
+    const everyarch::Method method = everyarch::checked_method(type, op);
+    everyarch::check_reduce_item(item, method);
+    if (count != 0) target.reduce(everyarch::job_of(item, method), method);
+  });
+}
+
+everyarch_status everyarch_reduce_general(everyarch_queue *queue, const everyarch_reduce_args *args) {
+  return guarded(__func__, [&] {
+    everyarch_queue &target = existing(queue);
+    const auto [job, method] = everyarch::checked_general_reduce(args);
+    if (job.bytes != 0) target.reduce(job, method);
+  });
+}
+
+everyarch_status everyarch_reduce_batch(everyarch_queue *queue, const everyarch_reduce_item *items, size_t n_items,
+                                        everyarch_type type, everyarch_op op) {
+  return guarded(__func__, [&] {
+    everyarch_queue &target = existing(queue);
+    const everyarch::Method method = everyarch::checked_method(type, op);
+    everyarch::check_each(items, n_items, [&](const auto &item) { everyarch::check_reduce_item(item, method); });
+    target.reduce_batch(items, n_items, method);
+  });
+}
+
+everyarch_status everyarch_reduce_scalar(everyarch_queue *queue, void *dst, everyarch_type dst_type, const void *src,
+                                         size_t count, everyarch_type type, everyarch_op op) {
+  return guarded(__func__, [&] {
+    everyarch_queue &target = existing(queue);
+    target.reduce_scalar(everyarch::checked_scalar_reduce(dst, dst_type, src, count, type, op));
   });
 }
 

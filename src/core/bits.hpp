@@ -26,6 +26,27 @@ EVERYARCH_INLINE To bit_cast(From from) {
   return to;
 }
 
+// A GPU would move a memcpy's bytes one by one, and a CPU compiler may assume that types do not alias.
+template <class T>
+EVERYARCH_INLINE T load_as(const std::byte *source) {
+#ifdef __CUDA_ARCH__
+  return *reinterpret_cast<const T *>(source);
+#else
+  T value;
+  std::memcpy(&value, source, sizeof value);
+  return value;
+#endif
+}
+
+template <class T>
+EVERYARCH_INLINE void store_as(std::byte *destination, T value) {
+#ifdef __CUDA_ARCH__
+  *reinterpret_cast<T *>(destination) = value;
+#else
+  std::memcpy(destination, &value, sizeof value);
+#endif
+}
+
 template <class Part, class Word>
 inline constexpr std::size_t kParts = sizeof(Word) / sizeof(Part);  // NOLINT(bugprone-sizeof-expression): may be 1
 

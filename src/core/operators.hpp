@@ -1,54 +1,158 @@
-// Each operator, once, on accumulators.
+// Each operator, once, on accumulators. finish() turns the total of n elements into the result.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "core/bits.hpp"
+#include "core/formats.hpp"
 
 namespace everyarch {
+
+template <class Float>
+using BitsOf = std::conditional_t<sizeof(Float) == 4, std::uint32_t, std::uint64_t>;
+
+template <class T>
+inline constexpr bool kIsComplex = false;
+template <class T>
+inline constexpr bool kIsComplex<Complex<T>> = true;
+
+template <class T>
+EVERYARCH_INLINE T scaled(T total, double scale) {
+  if constexpr (kIsComplex<T>) return {scaled(total.real, scale), scaled(total.imaginary, scale)};
+  // Even by 1, which changes nothing: so there is no second path that could forget.
+  else if constexpr (std::is_floating_point_v<T>)
+    return total * static_cast<T>(scale);
+  else
+    return total;
+}
 
 // Integers come as unsigned, where wrapping is defined and gives the same bits.
 struct Sum {
   template <class T>
   EVERYARCH_INLINE static T apply(T a, T b) {
-    return a + b;
+    if constexpr (kIsComplex<T>)
+      return {a.real + b.real, a.imaginary + b.imaginary};
+    else
+      return static_cast<T>(a + b);
+  }
+  // -0, because +0 would turn a sum of -0 into +0.
+  template <class T>
+  EVERYARCH_INLINE static T identity() {
+    if constexpr (kIsComplex<T>)
+      return {-0.0F, -0.0F};
+    else
+      return static_cast<T>(-0.0F);
+  }
+  template <class T>
+  EVERYARCH_INLINE static T finish(T total, std::size_t /*n*/, double scale) {
+    return scaled(total, scale);
   }
 };
 
-struct Min {
+// Integers come in a type that holds their exact sum.
+struct Avg : Sum {
   template <class T>
-  EVERYARCH_INLINE static T apply(T a, T b) {
-    return b < a ? b : a;
-  }
-
-  EVERYARCH_INLINE static float apply(float a, float b) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
-    return a;
-#else
-    // The two choices differ only for zeros and NaNs, and OR keeps both a minus sign and a NaN.
-    return bit_cast<float>(bit_cast<std::uint32_t>(a < b ? a : b) | bit_cast<std::uint32_t>(b < a ? b : a));
-#endif
+  EVERYARCH_INLINE static T finish(T total, std::size_t n, double scale) {
+    if constexpr (kIsComplex<T>)
+      return {finish(total.real, n, scale), finish(total.imaginary, n, scale)};
+    else
+      return total / static_cast<T>(n);
   }
 };
 
-struct Max {
+// By its bits, because g++ 12 fuses a product that it recognises as complex even under -ffp-contract=off.
+template <class T>
+EVERYARCH_INLINE T negated(T value) {
+  return bit_cast<T>(bit_cast<BitsOf<T>>(value) ^ bit_cast<BitsOf<T>>(T{-0.0}));
+}
+
+struct Prod {
   template <class T>
   EVERYARCH_INLINE static T apply(T a, T b) {
-    return a < b ? b : a;
+    if constexpr (kIsComplex<T>)
+      return {a.real * b.real + negated(a.imaginary * b.imaginary), a.real * b.imaginary + a.imaginary * b.real};
+    // Promoted to int, two 16-bit factors could overflow.
+    else if constexpr (std::is_integral_v<T>)
+      return static_cast<T>(1U * a * b);
+    else
+      return a * b;
   }
+  template <class T>
+  EVERYARCH_INLINE static T identity() {
+    if constexpr (kIsComplex<T>)
+      return {1, 0};
+    else
+      return 1;
+  }
+  template <class T>
+  EVERYARCH_INLINE static T finish(T total, std::size_t /*n*/, double scale) {
+    return scaled(total, scale);
+  }
+};
 
-  EVERYARCH_INLINE static float apply(float a, float b) {
+struct Exact {
+  template <class T>
+  EVERYARCH_INLINE static T identity() {
+    return 0;
+  }
+  template <class T>
+  EVERYARCH_INLINE static T finish(T total, std::size_t /*n*/, double /*scale*/) {
+    return total;
+  }
+};
+
+// Also MAX, and both for signed integers: see flip_for().
+struct Min : Exact {
+  template <class T>
+  EVERYARCH_INLINE static T apply(T a, T b) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
-    return a;
-#else
-    // Min of the negated values, negated.
-    constexpr std::uint32_t sign = 0x80000000;
-    const std::uint32_t one = bit_cast<std::uint32_t>(a > b ? a : b) ^ sign;
-    const std::uint32_t other = bit_cast<std::uint32_t>(b > a ? b : a) ^ sign;
-    return bit_cast<float>((one | other) ^ sign);
+    if constexpr (std::is_same_v<T, float>) {
+      asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+      return a;
+    } else
 #endif
+        if constexpr (std::is_floating_point_v<T>) {
+      // The two choices differ only for zeros and NaNs, and OR keeps both a minus sign and a NaN.
+      return bit_cast<T>(bit_cast<BitsOf<T>>(a < b ? a : b) | bit_cast<BitsOf<T>>(b < a ? b : a));
+    } else {
+      return b < a ? b : a;
+    }
+  }
+  template <class T>
+  EVERYARCH_INLINE static T identity() {
+    if constexpr (std::is_floating_point_v<T>)
+      return bit_cast<float>(0x7f800000);
+    else
+      return static_cast<T>(~T{0});
+  }
+};
+
+// Also BAND: see flip_for().
+struct Or : Exact {
+  template <class T>
+  EVERYARCH_INLINE static T apply(T a, T b) {
+    return a | b;
+  }
+};
+
+struct Xor : Exact {
+  template <class T>
+  EVERYARCH_INLINE static T apply(T a, T b) {
+    return a ^ b;
+  }
+};
+
+// For truth values only.
+struct And : Exact {
+  template <class T>
+  EVERYARCH_INLINE static T apply(T a, T b) {
+    return a & b;
+  }
+  template <class T>
+  EVERYARCH_INLINE static T identity() {
+    return 1;
   }
 };
 

@@ -1,29 +1,11 @@
-// What a back end implements. The work that it is given has been checked and is not empty.
+// What a back end implements. Only a scalar reduction and the items of a batch may be empty.
 #pragma once
 
 #include <cstddef>
 #include <memory>
 
+#include "core/jobs.hpp"
 #include "everyarch.h"
-
-namespace everyarch {
-
-struct CopyJob {
-  std::byte *dst;
-  const std::byte *src;
-  std::size_t bytes;
-};
-
-struct ReduceJob {
-  std::byte *dst;
-  const void *const *srcs;
-  std::size_t n_srcs;
-  std::size_t count;
-  std::size_t element_bytes;
-  std::size_t reduction;  // an index into the tables of reductions.hpp
-};
-
-}  // namespace everyarch
 
 struct everyarch_queue {
   everyarch_queue() = default;
@@ -32,10 +14,17 @@ struct everyarch_queue {
   virtual ~everyarch_queue() = default;
 
   virtual void set_stream(CUstream_st *stream) = 0;
+  virtual void set_max_blocks(std::size_t blocks) = 0;
   virtual bool is_idle() = 0;
   virtual void wait() = 0;
-  virtual void copy(const everyarch::CopyJob &job) = 0;
-  virtual void reduce(const everyarch::ReduceJob &job) = 0;
+
+  virtual void copy(const everyarch_copy_item &item) = 0;
+  virtual void copy_strided(const everyarch::StridedJob &job) = 0;
+  virtual void copy_batch(const everyarch_copy_item *items, std::size_t n_items) = 0;
+  virtual void reduce(const everyarch::ReduceJob &job, const everyarch::Method &method) = 0;
+  virtual void reduce_batch(const everyarch_reduce_item *items, std::size_t n_items,
+                            const everyarch::Method &method) = 0;
+  virtual void reduce_scalar(const everyarch::ScalarJob &job) = 0;
 };
 
 namespace everyarch {

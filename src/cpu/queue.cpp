@@ -4,7 +4,8 @@
 
 #include "core/failure.hpp"
 #include "cpu/float_modes.hpp"
-#include "cpu/reduce.hpp"
+#include "cpu/loops.hpp"
+#include "cpu/strided.hpp"
 
 namespace everyarch {
 namespace {
@@ -14,18 +15,35 @@ class HostQueue final : public everyarch_queue {
   void set_stream(CUstream_st * /*stream*/) override {
     refuse("a host queue has no stream. Create the queue with everyarch_queue_create_cuda.");
   }
+  void set_max_blocks(std::size_t /*blocks*/) override {}
   bool is_idle() override { return true; }
   void wait() override {}
 
-  void copy(const CopyJob &job) override { std::memcpy(job.dst, job.src, job.bytes); }
+  void copy(const everyarch_copy_item &item) override { std::memcpy(item.dst, item.src, item.bytes); }
+  void copy_strided(const StridedJob &job) override { cpu::copy_strided(job); }
 
-  void reduce(const ReduceJob &job) override {
+  void copy_batch(const everyarch_copy_item *items, std::size_t n_items) override {
+    for (std::size_t i = 0; i < n_items; ++i)
+      if (items[i].bytes != 0) copy(items[i]);
+  }
+
+  void reduce(const ReduceJob &job, const Method &method) override {
     const cpu::DefaultFloatModes modes;
-    loops_[job.reduction](job);
+    loops_.elementwise[method.reduction](job, method);
+  }
+
+  void reduce_batch(const everyarch_reduce_item *items, std::size_t n_items, const Method &method) override {
+    const cpu::DefaultFloatModes modes;
+    for (std::size_t i = 0; i < n_items; ++i) loops_.elementwise[method.reduction](job_of(items[i], method), method);
+  }
+
+  void reduce_scalar(const ScalarJob &job) override {
+    const cpu::DefaultFloatModes modes;
+    loops_.scalar[job.method.reduction](job);
   }
 
  private:
-  const cpu::ReduceLoop *loops_ = cpu::reduce_loops_for_this_cpu();
+  const cpu::Loops &loops_ = *cpu::usable_loops()[0];
 };
 
 }  // namespace

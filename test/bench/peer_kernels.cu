@@ -8,6 +8,11 @@
 // CUB has had DeviceTransform since CUDA 12.8.
 #if __has_include(<cub/device/device_transform.cuh>)
 #define HAVE_DEVICE_TRANSFORM
+// The CUB and Thrust of CUDA 12.9 name a namespace after all architectures, and fail on the 19 that it lists.
+#define CUB_DISABLE_NAMESPACE_MAGIC
+#define CUB_IGNORE_NAMESPACE_MAGIC_ERROR
+#define THRUST_DISABLE_ABI_NAMESPACE
+#define THRUST_IGNORE_ABI_NAMESPACE_ERROR
 #include <cub/device/device_transform.cuh>
 #endif
 

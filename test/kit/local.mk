@@ -20,7 +20,6 @@ kit_tests = \
   test/kit/spec.sh \
   test/kit/subsets.sh \
   test/kit/without-cuda.sh
-kit_tests_to_run = $(kit_tests)
-TESTS += $(kit_tests_to_run)
+TESTS += $(kit_tests)
 EXTRA_DIST += $(kit_tests) test/kit/coverage.tsv test/kit/lib.sh test/kit/listing-nvcc \
   test/kit/matrix test/kit/projects test/kit/spec.tsv

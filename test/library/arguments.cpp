@@ -1,9 +1,11 @@
 // Bad input gets a status and a sentence, and nothing is written.
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <thread>
 
 #include "harness.hpp"
+#include "reference.hpp"
 
 namespace {
 
@@ -60,6 +62,125 @@ START_TEST(bad_reductions) {
 }
 END_TEST
 
+START_TEST(pairs_that_mean_nothing_are_named) {
+  for (const reference::Type &type : reference::kTypes) {
+    const std::vector<everyarch_op> meaningful = reference::operators_of(type);
+    for (int number = EVERYARCH_SUM; number <= EVERYARCH_LXOR; ++number) {
+      const auto op = static_cast<everyarch_op>(number);
+      ck_assert_int_eq(
+          everyarch_reduce(backend().queue(), nullptr, nullptr, 1, 0, type.id, op),
+          std::count(meaningful.begin(), meaningful.end(), op) == 1 ? EVERYARCH_OK : EVERYARCH_ERROR_UNSUPPORTED);
+    }
+  }
+  expect_failure(everyarch_reduce_batch(backend().queue(), nullptr, 0, EVERYARCH_C64, EVERYARCH_MAX),
+                 EVERYARCH_ERROR_UNSUPPORTED, "MAX means nothing for C64");
+}
+END_TEST
+
+START_TEST(bad_strided_copies_and_batches) {
+  const Bytes content = random_bytes(256, 1);
+  const Buffer buffer(content, 0, Buffer::kDestination);
+  std::byte *const at = buffer.data();
+  everyarch_queue *const queue = backend().queue();
+  const auto strided = [&](std::array<std::ptrdiff_t, 2> to, std::array<std::ptrdiff_t, 2> from,
+                           std::array<std::size_t, 2> extents, std::size_t n_dims) {
+    return everyarch_copy_strided(queue, at, to.data(), at + 128, from.data(), extents.data(), n_dims, 4);
+  };
+  expect_refusal(strided({16, 4}, {16, 4}, {2, 2}, 0), "1 to 4");
+  expect_refusal(strided({16, 4}, {16, 4}, {2, 2}, 5), "1 to 4");
+  expect_refusal(strided({16, 1}, {16, 4}, {2, 2}, 2), "Strides are in bytes");
+  expect_refusal(strided({16, 4}, {0, 0}, {1ULL << 40, 1ULL << 40}, 2), "overflows");
+  expect_refusal(strided({16, 4}, {PTRDIFF_MAX, 4}, {3, 2}, 2), "from src overflow");
+  expect_refusal(strided({PTRDIFF_MIN, 4}, {16, 4}, {2, 2}, 2), "from dst overflow");
+  expect_refusal(everyarch_copy_strided(queue, at, nullptr, at, nullptr, nullptr, 1, 4), "is NULL");
+  ck_assert_ok(strided({16, 4}, {16, 4}, {SIZE_MAX, 0}, 2));
+
+  const std::array<everyarch_copy_item, 2> copies{{{at, at + 128, 8}, {at + 8, nullptr, 8}}};
+  expect_refusal(everyarch_copy_batch(queue, copies.data(), 2), "in items[1], src is NULL");
+  expect_refusal(everyarch_copy_batch(queue, nullptr, 2), "items is NULL");
+  expect_refusal(everyarch_copy_batch(queue, copies.data(), SIZE_MAX), "overflows");
+  const void *const src = at + 128;
+  const std::array<everyarch_reduce_item, 2> sums{{{at, &src, 1, 2}, {at + 9, &src, 1, 2}}};
+  expect_refusal(everyarch_reduce_batch(queue, sums.data(), 2, EVERYARCH_F32, EVERYARCH_SUM), "in items[1], dst");
+  ck_assert_ok(everyarch_copy_batch(queue, nullptr, 0));
+  ck_assert(buffer.read() == content);
+}
+END_TEST
+
+START_TEST(bad_general_and_scalar_reductions) {
+  const Bytes content = random_bytes(256, 1);
+  const Buffer buffer(content, 0, Buffer::kDestination);
+  std::byte *const at = buffer.data();
+  everyarch_queue *const queue = backend().queue();
+  std::array<void *, 2> dsts{at, at + 4};
+  const double half = 0.5;
+  const auto with = [&](auto change) {
+    everyarch_reduce_args args{sizeof args,   dsts.data(),   1,    nullptr, at + 128, 16, 3, 2,
+                               EVERYARCH_F32, EVERYARCH_SUM, &half};
+    change(args);
+    return everyarch_reduce_general(queue, &args);
+  };
+  expect_refusal(everyarch_reduce_general(queue, nullptr), "args is NULL");
+  expect_refusal(with([](auto &args) { args.size = 0; }), "sizeof");
+  expect_refusal(with([](auto &args) { args.n_dsts = 9; }), "1 to 8");
+  expect_refusal(with([](auto &args) { args.n_dsts = 2; }), "dsts[0] and dsts[1] overlap");
+  expect_refusal(with([](auto &args) { args.n_srcs = 65536; }), "1 to 65535");
+  expect_refusal(with([](auto &args) { args.src_stride = 6; }), "not aligned");
+  expect_refusal(with([](auto &args) { args.src_stride = PTRDIFF_MAX - 3; }), "overflow");
+  expect_refusal(with([](auto &args) {
+                   args.src_stride = -124;
+                   args.n_srcs = 2;
+                 }),
+                 "source 1");
+  expect_refusal(with([](auto &args) { args.srcs = args.dsts; }), "one way");
+  expect_refusal(with([](auto &args) { args.type = EVERYARCH_I32; }), "scale is for");
+  expect_refusal(with([](auto &args) { args.op = EVERYARCH_AVG; }), "scale is for");
+
+  struct {
+    everyarch_reduce_args known;
+    std::size_t from_a_later_version;
+  } later{{sizeof later, nullptr, 1, nullptr, nullptr, 0, 1, 0, EVERYARCH_F32, EVERYARCH_SUM, nullptr}, 0};
+  ck_assert_ok(everyarch_reduce_general(queue, &later.known));
+  later.from_a_later_version = 1;
+  expect_failure(everyarch_reduce_general(queue, &later.known), EVERYARCH_ERROR_UNSUPPORTED, "Update the library");
+
+  expect_refusal(everyarch_reduce_scalar(queue, at, EVERYARCH_U64, at + 64, 4, EVERYARCH_I8, EVERYARCH_SUM),
+                 "or to I64");
+  expect_refusal(everyarch_reduce_scalar(queue, at + 4, EVERYARCH_I64, at + 64, 4, EVERYARCH_I8, EVERYARCH_SUM),
+                 "not aligned");
+  expect_refusal(everyarch_reduce_scalar(queue, at, EVERYARCH_F32, nullptr, 4, EVERYARCH_F32, EVERYARCH_SUM),
+                 "src is NULL");
+  expect_refusal(everyarch_reduce_scalar(queue, at, EVERYARCH_F32, at + 64, 0, EVERYARCH_F32, EVERYARCH_AVG),
+                 "no identity");
+  ck_assert(buffer.read() == content);
+}
+END_TEST
+
+START_TEST(queues_work_side_by_side) {
+  const auto work = [](bool &right) {
+    const auto own = make_backend();
+    const std::vector<std::uint32_t> threes(100000, 3);
+    const support::Memory memory = own->allocate(400008);
+    own->transfer(memory.get(), threes.data(), 400000);
+    const void *const src = memory.get();
+    std::uint64_t total = 0;
+    for (int i = 0; i < 50; ++i) {
+      support::require_ok(everyarch_reduce(own->queue(), memory.get(), &src, 1, 100000, EVERYARCH_U32, EVERYARCH_MAX));
+      support::require_ok(everyarch_reduce_scalar(own->queue(), memory.get() + 400000, EVERYARCH_U64, src, 100000,
+                                                  EVERYARCH_U32, EVERYARCH_SUM));
+      everyarch_copy(own->queue(), nullptr, nullptr, 1);
+    }
+    own->transfer(&total, memory.get() + 400000, sizeof total);
+    right = total == 300000;
+  };
+  std::array<bool, 4> right{};
+  std::array<std::thread, 4> threads;
+  for (std::size_t i = 0; i < threads.size(); ++i) threads.at(i) = std::thread(work, std::ref(right.at(i)));
+  for (std::thread &thread : threads) thread.join();
+  ck_assert_int_eq(std::count(right.begin(), right.end(), true), 4);
+}
+END_TEST
+
 START_TEST(empty_work_needs_no_pointers) {
   ck_assert_ok(everyarch_copy(backend().queue(), nullptr, nullptr, 0));
   ck_assert_ok(everyarch_reduce(backend().queue(), nullptr, nullptr, 2, 0, EVERYARCH_BF16, EVERYARCH_MAX));
@@ -104,6 +225,10 @@ Suite *make_suite() {
   return suite_of("arguments", {{bad_copies},
                                 {bad_reductions},
                                 {empty_work_needs_no_pointers},
+                                {pairs_that_mean_nothing_are_named},
+                                {bad_strided_copies_and_batches},
+                                {bad_general_and_scalar_reductions},
+                                {queues_work_side_by_side},
                                 {bad_queues},
                                 {each_thread_has_its_own_last_error}});
 }

@@ -1,3 +1,8 @@
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <random>
+
 #include "harness.hpp"
 
 namespace {
@@ -50,11 +55,111 @@ START_TEST(buffers_may_touch) {
 }
 END_TEST
 
+// One side of a strided copy: its dimensions are nested in a random order, with random gaps and directions.
+struct Side {
+  std::array<std::ptrdiff_t, 4> strides{};
+  std::ptrdiff_t origin = 0;
+  std::size_t bytes;
+
+  Side(const std::vector<std::size_t> &extents, std::size_t element_bytes, std::size_t unit, std::mt19937 &random)
+      : bytes(element_bytes) {
+    std::vector<std::size_t> order(extents.size());
+    std::iota(order.rbegin(), order.rend(), 0);
+    if (random() % 4 == 0) std::shuffle(order.begin(), order.end(), random);
+    for (const std::size_t i : order) {
+      const std::size_t pitch = bytes + random() % 2 * (random() % 4) * unit;
+      const bool backwards = random() % 6 == 0;
+      strides.at(i) = static_cast<std::ptrdiff_t>(pitch) * (backwards ? -1 : 1);
+      if (backwards) origin += static_cast<std::ptrdiff_t>(pitch * (extents[i] - 1));
+      bytes += pitch * (extents[i] - 1);
+    }
+  }
+
+  [[nodiscard]] std::ptrdiff_t offset_of(std::size_t element, const std::vector<std::size_t> &extents) const {
+    std::ptrdiff_t offset = origin;
+    for (std::size_t i = 0; i < extents.size(); element /= extents[i++])
+      offset += static_cast<std::ptrdiff_t>(element % extents[i]) * strides.at(i);
+    return offset;
+  }
+};
+
+START_TEST(random_strided_copies) {
+  std::mt19937 random(static_cast<unsigned>(_i));
+  for (unsigned turn = 0; turn < 200; ++turn) {
+    const std::size_t unit = std::size_t{1} << random() % 5;
+    const std::size_t element_bytes = unit * (1 + random() % 3);
+    std::vector<std::size_t> extents(static_cast<std::size_t>(_i) + 1);
+    std::size_t elements = 1;
+    for (std::size_t &extent : extents) elements *= extent = 1 + random() % (_i < 2 ? 70 : 8);
+    const Side to(extents, element_bytes, unit, random);
+    Side from(extents, element_bytes, unit, random);
+    if (turn % 10 == 0) from.strides[0] = 0;
+
+    const Bytes content = random_bytes(from.bytes, turn);
+    Bytes wanted = random_bytes(to.bytes, turn + 1000);
+    const Buffer src(content, random() % 3 * unit, Buffer::kSource);
+    const Buffer dst(wanted, random() % 3 * unit, Buffer::kDestination);
+    for (std::size_t i = 0; i < elements; ++i)
+      std::copy_n(content.data() + from.offset_of(i, extents), element_bytes, wanted.data() + to.offset_of(i, extents));
+    ck_assert_ok(everyarch_queue_set_max_blocks(backend().queue(), turn % 3));
+    ck_assert_ok(everyarch_copy_strided(backend().queue(), dst.data() + to.origin, to.strides.data(),
+                                        src.data() + from.origin, from.strides.data(), extents.data(), extents.size(),
+                                        element_bytes));
+    ck_assert_msg(dst.read() == wanted, "turn %u", turn);
+  }
+  ck_assert_ok(everyarch_queue_set_max_blocks(backend().queue(), 0));
+}
+END_TEST
+
+START_TEST(a_strided_copy_within_one_array) {
+  Bytes wanted = random_bytes(8000, 1);
+  const Buffer array(wanted, 0, Buffer::kDestination);
+  const std::ptrdiff_t stride = 8;
+  const std::size_t extent = 1000;
+  ck_assert_ok(
+      everyarch_copy_strided(backend().queue(), array.data(), &stride, array.data() + 4, &stride, &extent, 1, 4));
+  for (std::size_t at = 0; at < wanted.size(); at += 8) std::copy_n(&wanted[at + 4], 4, &wanted[at]);
+  ck_assert(array.read() == wanted);
+}
+END_TEST
+
+START_TEST(batches_of_any_length_and_mix) {
+  const std::size_t n_items = std::array{1U, 145U, 146U, 290U, 5000U}.at(static_cast<std::size_t>(_i));
+  std::mt19937 random(static_cast<unsigned>(_i));
+  const Bytes content = random_bytes(1 << 19, 1);
+  const Buffer src(content, 0, Buffer::kSource);
+  Bytes wanted;
+  std::vector<std::array<std::size_t, 3>> pieces;
+  for (std::size_t i = 0; i < n_items; ++i) {
+    const std::size_t bytes =
+        i % 97 == 0 ? 300000 + i : (n_items == 5000 ? 0 : 1) + random() % (i % 10 == 0 ? 9000 : 100);
+    const std::size_t from = i % 2 == 0 ? content.size() - bytes : random() % 1000;
+    wanted.resize(wanted.size() + random() % 3);
+    pieces.push_back({wanted.size(), from, bytes});
+    wanted.insert(wanted.end(), content.data() + from, content.data() + from + bytes);
+  }
+  const Buffer dst(Bytes(wanted.size()), 0, Buffer::kDestination);
+  std::vector<everyarch_copy_item> items;
+  items.reserve(n_items);
+  for (const auto &[to, from, bytes] : pieces) items.push_back({dst.data() + to, src.data() + from, bytes});
+  ck_assert_ok(everyarch_queue_set_max_blocks(backend().queue(), _i == 2 ? 3 : 0));
+  ck_assert_ok(everyarch_copy_batch(backend().queue(), items.data(), items.size()));
+  ck_assert_ok(everyarch_queue_set_max_blocks(backend().queue(), 0));
+  items.assign(items.size(), {});
+  ck_assert(dst.read() == wanted);
+}
+END_TEST
+
 }  // namespace
 
 std::size_t memory_needed() { return 0; }
 
 Suite *make_suite() {
-  return suite_of("copy",
-                  {{every_small_size}, {every_pair_of_alignments}, {sizes_around_powers_of_two}, {buffers_may_touch}});
+  return suite_of("copy", {{every_small_size},
+                           {every_pair_of_alignments},
+                           {sizes_around_powers_of_two},
+                           {buffers_may_touch},
+                           {random_strided_copies, 4},
+                           {a_strided_copy_within_one_array},
+                           {batches_of_any_length_and_mix, 5}});
 }

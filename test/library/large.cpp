@@ -1,7 +1,9 @@
 // Counts and byte offsets past 2^32.
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <cstring>
+#include <numeric>
 
 #include "harness.hpp"
 #include "reference.hpp"
@@ -26,13 +28,36 @@ void expect_filled(const std::byte *memory, std::size_t bytes, const Bytes &tile
   }
 }
 
-START_TEST(copy_of_over_four_gibibytes) {
+START_TEST(copies_and_a_total_of_over_four_gibibytes) {
   const Bytes tile = random_bytes(kTileCount, 1);
   const support::Memory src = backend().allocate(kCount + 1);
   const support::Memory dst = backend().allocate(kCount);
   fill(src.get() + 1, kCount, tile);
   ck_assert_ok(everyarch_copy(backend().queue(), dst.get(), src.get() + 1, kCount));
   expect_filled(dst.get(), kCount, tile);
+
+  // Rows that are further apart than 2^32 bytes.
+  const std::ptrdiff_t far = kTileCount * 1073 + 2'927'600;
+  const std::ptrdiff_t near = 8;
+  const std::size_t two = 2;
+  static_assert(far > (1LL << 32) && far + 8 < kCount);
+  ck_assert_ok(everyarch_copy_strided(backend().queue(), dst.get(), &near, src.get() + 1, &far, &two, 1, 8));
+  expect_filled(dst.get() + 8, 8, {&tile[2'927'600], &tile[2'927'608]});
+
+  const everyarch_copy_item whole{src.get(), dst.get() + kTileCount, kCount - kTileCount};
+  ck_assert_ok(everyarch_copy_batch(backend().queue(), &whole, 1));
+  expect_filled(src.get(), whole.bytes, tile);
+
+  const auto total_of = [&tile](std::size_t count) {
+    return std::accumulate(tile.data(), tile.data() + count, std::uint64_t{0},
+                           [](std::uint64_t sum, std::byte byte) { return sum + static_cast<std::uint64_t>(byte); });
+  };
+  fill(dst.get(), kCount, tile);
+  std::uint64_t total = 0;
+  ck_assert_ok(everyarch_reduce_scalar(backend().queue(), src.get(), EVERYARCH_U64, dst.get(), kCount, EVERYARCH_U8,
+                                       EVERYARCH_SUM));
+  backend().transfer(&total, src.get(), sizeof total);
+  ck_assert_uint_eq(total, kCount / kTileCount * total_of(kTileCount) + total_of(kCount % kTileCount));
 }
 END_TEST
 
@@ -53,4 +78,6 @@ END_TEST
 
 std::size_t memory_needed() { return 3 * kCount; }
 
-Suite *make_suite() { return suite_of("large", {{copy_of_over_four_gibibytes}, {sum_of_over_four_billion_elements}}); }
+Suite *make_suite() {
+  return suite_of("large", {{copies_and_a_total_of_over_four_gibibytes}, {sum_of_over_four_billion_elements}});
+}

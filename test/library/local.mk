@@ -4,6 +4,8 @@ test_library_libharness_la_SOURCES = \
   test/library/harness.cpp \
   test/library/harness.hpp \
   test/library/main.cpp \
+  test/library/reducing.cpp \
+  test/library/reducing.hpp \
   test/library/reference.cpp \
   test/library/reference.hpp
 test_library_libharness_la_LIBADD = test/support/libsupport.la $(CHECK_LIBS)
@@ -18,7 +20,10 @@ suites = \
   test/library/large-host \
   test/library/reduce-cuda \
   test/library/reduce-host \
-  test/library/span-host
+  test/library/scalar-cuda \
+  test/library/scalar-host \
+  test/library/span-host \
+  test/library/layers-host
 test_library_arguments_cuda_SOURCES = test/library/arguments.cpp test/library/on_cuda.cpp
 test_library_arguments_host_SOURCES = test/library/arguments.cpp test/library/on_host.cpp
 test_library_copy_cuda_SOURCES = test/library/copy.cpp test/library/on_cuda.cpp
@@ -27,11 +32,16 @@ test_library_large_cuda_SOURCES = test/library/large.cpp test/library/on_cuda.cp
 test_library_large_host_SOURCES = test/library/large.cpp test/library/on_host.cpp
 test_library_reduce_cuda_SOURCES = test/library/reduce.cpp test/library/on_cuda.cpp
 test_library_reduce_host_SOURCES = test/library/reduce.cpp test/library/on_host.cpp
+test_library_scalar_cuda_SOURCES = test/library/scalar.cpp test/library/on_cuda.cpp
+test_library_scalar_host_SOURCES = test/library/scalar.cpp test/library/on_host.cpp
+test_library_layers_host_SOURCES = test/library/layers.cpp test/library/on_host.cpp
+test_library_layers_host_LDADD = test/library/libharness.la src/libcode.la $(CUDA_LIBS)
 test_library_span_host_SOURCES = test/library/span.cpp test/library/on_host.cpp
 
 if HAVE_NVCC
 suites += test/library/streams-cuda
-test_library_streams_cuda_SOURCES = test/library/streams.cpp test/library/on_cuda.cpp
+test_library_streams_cuda_SOURCES = test/library/streams.cpp test/library/spin.cu test/library/spin.hpp \
+  test/library/on_cuda.cpp
 test_library_streams_cuda_LDFLAGS = -static
 endif
 

@@ -2,6 +2,7 @@
 // reads just before a buffer, because those stay inside its allocation.
 #include "../../cuda/span.hpp"
 
+#include "../../cuda/divisor.hpp"
 #include "harness.hpp"
 
 namespace {
@@ -35,8 +36,21 @@ START_TEST(vectors_are_aligned_and_reads_stay_inside) {
 }
 END_TEST
 
+START_TEST(a_divisor_divides) {
+  const std::initializer_list<std::uint64_t> numbers{
+      1, 2, 3, 7, 509, 4096, 0xffffffff, 0x100000000, 0x100000001, INT64_MAX - 1, INT64_MAX};
+  for (const std::uint64_t divisor : numbers)
+    for (const std::uint64_t number : numbers)
+      for (const std::uint64_t dividend : {number - 1, number, number / divisor * divisor}) {
+        std::uint64_t quotient = dividend;
+        ck_assert_uint_eq(everyarch::cuda::Divisor::of(divisor).split(quotient), dividend % divisor);
+        ck_assert_uint_eq(quotient, dividend / divisor);
+      }
+}
+END_TEST
+
 }  // namespace
 
 std::size_t memory_needed() { return 0; }
 
-Suite *make_suite() { return suite_of("span", {{vectors_are_aligned_and_reads_stay_inside, 4}}); }
+Suite *make_suite() { return suite_of("span", {{vectors_are_aligned_and_reads_stay_inside, 5}, {a_divisor_divides}}); }

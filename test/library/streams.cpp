@@ -6,10 +6,12 @@
 
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <thread>
 
 #include "harness.hpp"
 #include "reference.hpp"
+#include "spin.hpp"
 #include "support/cuda_check.hpp"
 
 namespace {
@@ -36,21 +38,32 @@ struct Copy {
   [[nodiscard]] bool arrived() const { return dst.read() == content; }
 };
 
+// Keeps a stream from going on.
+class Hold {
+ public:
+  explicit Hold(cudaStream_t stream) {
+    const auto wait = [](void *flag) {
+      while (!*static_cast<std::atomic<bool> *>(flag)) std::this_thread::yield();
+    };
+    require_cuda(cudaLaunchHostFunc(stream, wait, &released_));
+  }
+  void release() { released_ = true; }
+
+ private:
+  std::atomic<bool> released_{false};
+};
+
 START_TEST(calls_only_enqueue) {
   const Copy copy;
   cudaStream_t held = nullptr;
   require_cuda(cudaStreamCreateWithFlags(&held, cudaStreamNonBlocking));
   everyarch_queue *queue = nullptr;
   ck_assert_ok(everyarch_queue_create_cuda(&queue, 0, held));
-  std::atomic<bool> released{false};
-  const auto hold = [](void *flag) {
-    while (!*static_cast<std::atomic<bool> *>(flag)) std::this_thread::yield();
-  };
-  require_cuda(cudaLaunchHostFunc(held, hold, &released));
+  Hold hold(held);
 
   ck_assert_ok(copy.enqueue(queue));
   ck_assert_int_eq(everyarch_queue_test(queue), EVERYARCH_PENDING);
-  released = true;
+  hold.release();
   ck_assert_ok(everyarch_queue_wait(queue));
   ck_assert_ok(everyarch_queue_test(queue));
   ck_assert(copy.arrived());
@@ -79,6 +92,153 @@ START_TEST(a_graph_replays_its_own_arguments) {
   require_cuda(cudaGraphInstantiateWithFlags(&replay, graph, 0));
   for (int i = 0; i < 3; ++i) require_cuda(cudaGraphLaunch(replay, backend().stream()));
   ck_assert(total.read() == reference::reduce({3, copy.content}, reference::kI32, EVERYARCH_SUM));
+}
+END_TEST
+
+// A total over many blocks, so that it needs the queue's workspace.
+struct Total {
+  Bytes content = random_bytes(1 << 22, 2);
+  Buffer src{content, 0, Buffer::kSource};
+  Buffer dst{Bytes(8), 0, Buffer::kDestination};
+
+  everyarch_status enqueue(everyarch_queue *queue) const {
+    return everyarch_reduce_scalar(queue, dst.data(), EVERYARCH_U64, src.data(), content.size() / 8, EVERYARCH_U64,
+                                   EVERYARCH_SUM);
+  }
+  [[nodiscard]] bool arrived() const {
+    return dst.read() == reference::reduce_to_scalar(content, reference::kU64, EVERYARCH_SUM, reference::kU64);
+  }
+};
+
+cudaStream_t new_stream() {
+  cudaStream_t stream = nullptr;
+  require_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  return stream;
+}
+
+template <class Work>
+cudaGraph_t captured(Work work) {
+  cudaGraph_t graph = nullptr;
+  require_cuda(cudaStreamBeginCapture(backend().stream(), cudaStreamCaptureModeGlobal));
+  work();
+  require_cuda(cudaStreamEndCapture(backend().stream(), &graph));
+  return graph;
+}
+
+void replay(cudaGraph_t graph) {
+  cudaGraphExec_t runnable = nullptr;
+  require_cuda(cudaGraphInstantiateWithFlags(&runnable, graph, 0));
+  for (int i = 0; i < 2; ++i) require_cuda(cudaGraphLaunch(runnable, backend().stream()));
+}
+
+START_TEST(batches_strides_and_totals_are_captured_within_the_limit_on_blocks) {
+  const Copy batched;
+  const Copy strided;
+  const Copy reduced;
+  const Copy later;
+  const Total total;
+  everyarch_queue *const queue = backend().queue();
+  const auto in_pieces = [queue](const Copy &copy) {
+    std::vector<everyarch_copy_item> items(500);
+    for (std::size_t i = 0; i < items.size(); ++i) items[i] = {copy.dst.data() + 10 * i, copy.src.data() + 10 * i, 10};
+    return everyarch_copy_batch(queue, items.data(), items.size());
+  };
+  ck_assert_ok(everyarch_queue_set_max_blocks(queue, 3));
+  cudaGraph_t graph = captured([&] {
+    ck_assert_ok(in_pieces(batched));
+    const std::array<std::ptrdiff_t, 2> strides{1, 100};
+    const std::array<std::size_t, 2> extents{100, 50};
+    ck_assert_ok(everyarch_copy_strided(queue, strided.dst.data(), strides.data(), strided.src.data(), strides.data(),
+                                        extents.data(), 2, 1));
+    const std::array<const void *, 2> halves{reduced.src.data(), reduced.src.data() + 2500};
+    const std::array<everyarch_reduce_item, 2> items{
+        {{reduced.dst.data(), &halves[0], 1, 2500}, {reduced.dst.data() + 2500, &halves[1], 1, 2500}}};
+    ck_assert_ok(everyarch_reduce_batch(queue, items.data(), 2, EVERYARCH_U8, EVERYARCH_SUM));
+    ck_assert_ok(total.enqueue(queue));
+  });
+  ck_assert_ok(everyarch_queue_set_max_blocks(queue, 0));
+  ck_assert_ok(in_pieces(later));
+  replay(graph);
+  ck_assert(batched.arrived() && strided.arrived() && reduced.arrived() && later.arrived() && total.arrived());
+
+  std::array<cudaGraphNode_t, 16> nodes{};
+  std::size_t n_nodes = nodes.size();
+  require_cuda(cudaGraphGetNodes(graph, nodes.data(), &n_nodes));
+  ck_assert_uint_eq(n_nodes, 7);
+  for (std::size_t i = 0; i < n_nodes; ++i) {
+    CUDA_KERNEL_NODE_PARAMS node{};
+    ck_assert_int_eq(DRIVER(cuGraphKernelNodeGetParams)(nodes.at(i), &node), CUDA_SUCCESS);
+    ck_assert_uint_le(node.gridDimX * node.gridDimY, 3);
+  }
+}
+END_TEST
+
+START_TEST(streams_take_turns_at_the_workspace) {
+  const Total first;
+  const Total second;
+  cudaStream_t held = new_stream();
+  cudaStream_t other = new_stream();
+  everyarch_queue *queue = nullptr;
+  ck_assert_ok(everyarch_queue_create_cuda(&queue, 0, held));
+  Hold hold(held);
+  ck_assert_ok(first.enqueue(queue));
+  ck_assert_ok(everyarch_queue_set_stream(queue, other));
+  ck_assert_ok(second.enqueue(queue));
+  std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  ck_assert_int_eq(everyarch_queue_test(queue), EVERYARCH_PENDING);
+  hold.release();
+  ck_assert_ok(everyarch_queue_wait(queue));
+  ck_assert(first.arrived() && second.arrived());
+
+  // In a graph the second branch must come to depend on the first.
+  cudaEvent_t event = nullptr;
+  require_cuda(cudaEventCreate(&event));
+  cudaGraph_t graph = captured([&] {
+    require_cuda(cudaEventRecord(event, backend().stream()));
+    require_cuda(cudaStreamWaitEvent(other, event));
+    ck_assert_ok(first.enqueue(queue));
+    ck_assert_ok(everyarch_queue_set_stream(queue, backend().stream()));
+    ck_assert_ok(second.enqueue(queue));
+    require_cuda(cudaEventRecord(event, other));
+    require_cuda(cudaStreamWaitEvent(backend().stream(), event));
+  });
+  std::size_t roots = 0;
+  require_cuda(cudaGraphGetRootNodes(graph, nullptr, &roots));
+  ck_assert_uint_eq(roots, 1);
+  everyarch_queue_destroy(queue);
+}
+END_TEST
+
+START_TEST(pinned_and_managed_memory) {
+  void *pinned = nullptr;
+  void *managed = nullptr;
+  const Copy copy;
+  require_cuda(cudaMallocHost(&pinned, 5000));
+  require_cuda(cudaMallocManaged(&managed, 5000));
+  ck_assert_ok(everyarch_copy(backend().queue(), pinned, copy.src.data(), 5000));
+  ck_assert_ok(everyarch_reduce(backend().queue(), managed, &pinned, 1, 5000, EVERYARCH_U8, EVERYARCH_SUM));
+  ck_assert_ok(everyarch_copy(backend().queue(), copy.dst.data(), managed, 5000));
+  ck_assert(copy.arrived());
+  ck_assert_mem_eq(pinned, copy.content.data(), 5000);
+}
+END_TEST
+
+START_TEST(first_launches_get_past_a_kernel_that_waits_for_them) {
+  const Total total;
+  const Copy copy;
+  void *memory = nullptr;
+  require_cuda(cudaMallocHost(&memory, 3 * sizeof(int)));
+  int *const flag = static_cast<int *>(memory);
+  flag[0] = flag[2] = 0;
+  flag[1] = 1;
+  cudaStream_t waiting = new_stream();
+  require_cuda(spin_until_set(flag, flag + 2, waiting));
+  ck_assert_ok(total.enqueue(backend().queue()));
+  ck_assert_ok(copy.enqueue(backend().queue()));
+  const void *const one = flag + 1;
+  ck_assert_ok(everyarch_reduce(backend().queue(), flag, &one, 1, 1, EVERYARCH_I32, EVERYARCH_LOR));
+  require_cuda(cudaStreamSynchronize(waiting));
+  ck_assert_msg(flag[2] == 1, "the waiting kernel gave up");
 }
 END_TEST
 
@@ -201,6 +361,10 @@ std::size_t memory_needed() { return 0; }
 Suite *make_suite() {
   return suite_of("streams", {{calls_only_enqueue},
                               {a_graph_replays_its_own_arguments},
+                              {batches_strides_and_totals_are_captured_within_the_limit_on_blocks},
+                              {streams_take_turns_at_the_workspace},
+                              {pinned_and_managed_memory},
+                              {first_launches_get_past_a_kernel_that_waits_for_them},
                               {special_streams_work},
                               {a_per_thread_stream_is_refused_elsewhere},
                               {a_thread_without_a_context_is_left_without},

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The README's example builds against the installed library and runs; uninstall leaves nothing.
+# The examples build against the installed library and run; uninstall leaves nothing.
 # shellcheck source=test/lib.sh
 . "${top_srcdir:?}/test/lib.sh"
 need pkg-config
@@ -26,6 +26,19 @@ links_and_runs() {
   [ ! -f "$libdir/libeveryarch.a" ] || links_and_runs "$libdir/libeveryarch.a" $(pkg-config --static --libs everyarch)
 }
 [ -x example ] || fail "no library was installed"
+
+export LD_LIBRARY_PATH="$libdir:${LD_LIBRARY_PATH-}"
+# example COMPILER STANDARD FILE OUTPUT
+example() {
+  # shellcheck disable=SC2046,SC2086 # lists of flags
+  succeeds $1 -std="$2" -pedantic -Wall -Wextra -Werror -I"$includedir" "$top_srcdir/contrib/examples/library/$3" -o example \
+    -L"$libdir" $(pkg-config --static --libs everyarch)
+  succeeds ./example
+  printed "$4"
+}
+example "$build_cc" c99 average.c "3 30, 3 30"
+example "$build_cc" c99 halo.c "ghosts 234 -411"
+example "${build_cxx:?}" c++17 totals.cpp "total 227"
 
 succeeds make -C "$top_builddir" -o Makefile -o config.h uninstall DESTDIR="$root"
 equal "$(find "$root" ! -type d)" ""

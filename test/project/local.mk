@@ -4,6 +4,7 @@ project_tests = \
   test/project/exports.sh \
   test/project/images.sh \
   test/project/install.sh \
+  test/project/python.sh \
   test/project/quickstart.sh \
   test/project/skips.sh
 TESTS += $(project_tests)

@@ -1,0 +1,68 @@
+#include "core/copy_checks.hpp"
+
+#include <algorithm>
+
+#include "core/buffer_checks.hpp"
+
+namespace everyarch {
+namespace {
+
+bool continues(const Dimension &outer, const Dimension &inner) {
+  const auto follows = [&](std::ptrdiff_t outer_stride, std::ptrdiff_t inner_stride) {
+    std::ptrdiff_t whole = 0;
+    return !__builtin_mul_overflow(inner.extent, inner_stride, &whole) && whole == outer_stride;
+  };
+  return follows(outer.dst_stride, inner.dst_stride) && follows(outer.src_stride, inner.src_stride);
+}
+
+void add_outer_dimension(StridedJob &job, const Dimension &outer) {
+  if (job.n_dims == 0 && continues(outer, {job.row_bytes, 1, 1}))
+    job.row_bytes *= outer.extent;
+  else if (job.n_dims > 0 && continues(outer, job.dims[job.n_dims - 1]))
+    job.dims[job.n_dims - 1].extent *= outer.extent;
+  else
+    job.dims[job.n_dims++] = outer;
+}
+
+}  // namespace
+
+void check_copy(const everyarch_copy_item &item) {
+  if (item.bytes == 0) return;
+  check_buffer({"dst"}, item.dst, item.bytes, 1);
+  check_buffer({"src"}, item.src, item.bytes, 1);
+  if (overlap(item.dst, item.bytes, item.src, item.bytes))
+    refuse("dst (", item.dst, ") and src (", item.src, ") overlap within ", item.bytes,
+           " bytes. Copy through a third buffer.");
+}
+
+StridedJob checked_strided_copy(void *dst, const std::ptrdiff_t *dst_strides, const void *src,
+                                const std::ptrdiff_t *src_strides, const std::size_t *extents, std::size_t n_dims,
+                                std::size_t element_bytes) {
+  if (n_dims < 1 || n_dims > EVERYARCH_MAX_DIMENSIONS)
+    refuse("n_dims is ", n_dims, ", but a copy takes 1 to ", EVERYARCH_MAX_DIMENSIONS, " dimensions.");
+  if (extents == nullptr) refuse("extents is NULL.");
+  if (dst_strides == nullptr) refuse("dst_strides is NULL.");
+  if (src_strides == nullptr) refuse("src_strides is NULL.");
+  if (element_bytes == 0 || std::count(extents, extents + n_dims, 0) > 0) return {};
+
+  StridedJob job{static_cast<std::byte *>(dst), static_cast<const std::byte *>(src), element_bytes, 0, {}};
+  job.dims.fill({1, 0, 0});
+  Reach dst_reach("dst", dst, element_bytes);
+  Reach src_reach("src", src, element_bytes);
+  auto total = static_cast<std::ptrdiff_t>(element_bytes);
+  for (std::size_t i = n_dims; i-- > 0;) {
+    if (extents[i] == 1) continue;
+    if (__builtin_mul_overflow(total, extents[i], &total))
+      refuse("the product of the extents and element_bytes overflows.");
+    dst_reach.step(extents[i], dst_strides[i]);
+    src_reach.step(extents[i], src_strides[i]);
+    if (static_cast<std::size_t>(std::abs(dst_strides[i])) < element_bytes)
+      refuse("dst_strides[", i, "] is ", dst_strides[i], ", so elements of ", element_bytes,
+             " bytes would overlap. Strides are in bytes.");
+    add_outer_dimension(job, {extents[i], dst_strides[i], src_strides[i]});
+  }
+  if (job.n_dims == 0) check_copy({dst, src, job.row_bytes});
+  return job;
+}
+
+}  // namespace everyarch

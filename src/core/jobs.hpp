@@ -1,0 +1,70 @@
+// Work that has been checked, as the back ends get it.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "everyarch.h"
+
+namespace everyarch {
+
+struct Dimension {
+  std::size_t extent;
+  std::ptrdiff_t dst_stride;
+  std::ptrdiff_t src_stride;
+};
+
+// Rows of contiguous bytes. Dimensions run from the innermost; those past n_dims have extent 1.
+struct StridedJob {
+  std::byte *dst;
+  const std::byte *src;
+  std::size_t row_bytes;
+  std::size_t n_dims;
+  std::array<Dimension, EVERYARCH_MAX_DIMENSIONS> dims;
+};
+
+// A pair of type and operator: which code serves it, and what that code is told at run time.
+struct Method {
+  std::size_t reduction;  // an index into the tables of reductions.hpp
+  std::size_t element_bytes;
+  std::size_t alignment;
+  std::size_t stored_bytes;  // the code's own element: half of a complex one, where parts are independent
+  std::uint64_t flip;
+  double scale;
+};
+
+struct Sources {
+  const void *const *list;  // or null, and then:
+  const std::byte *first;
+  std::ptrdiff_t stride;
+  std::size_t count;
+
+  const std::byte *operator[](std::size_t i) const {
+    return list != nullptr ? static_cast<const std::byte *>(list[i]) : first + static_cast<std::ptrdiff_t>(i) * stride;
+  }
+};
+
+struct ReduceJob {
+  void *const *dsts;
+  std::size_t n_dsts;
+  Sources srcs;
+  std::size_t bytes;
+};
+
+inline ReduceJob job_of(const everyarch_reduce_item &item, const Method &method) {
+  return {&item.dst, 1, {item.srcs, nullptr, 0, item.n_srcs}, item.count * method.element_bytes};
+}
+
+struct ScalarJob {
+  std::byte *dst;
+  const std::byte *src;
+  std::size_t count;
+  Method method;
+  bool widens;
+  bool is_signed;
+};
+
+inline std::uintptr_t address(const void *pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
+
+}  // namespace everyarch

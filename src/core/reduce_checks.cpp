@@ -1,0 +1,178 @@
+#include "core/reduce_checks.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/buffer_checks.hpp"
+#include "core/reductions.hpp"
+
+namespace everyarch {
+namespace {
+
+struct TypeFacts {
+  const char *name;
+  std::size_t bytes;
+  std::size_t alignment;
+  Family family;
+  everyarch_type widening;
+};
+
+// Both in the order of the public enums, which start at 1.
+constexpr std::array<TypeFacts, kTypeCount> kTypeFacts{{
+    {"I8", 1, 1, Family::kSigned, EVERYARCH_I64},
+    {"I16", 2, 2, Family::kSigned, EVERYARCH_I64},
+    {"I32", 4, 4, Family::kSigned, EVERYARCH_I64},
+    {"I64", 8, 8, Family::kSigned, EVERYARCH_I64},
+    {"U8", 1, 1, Family::kUnsigned, EVERYARCH_U64},
+    {"U16", 2, 2, Family::kUnsigned, EVERYARCH_U64},
+    {"U32", 4, 4, Family::kUnsigned, EVERYARCH_U64},
+    {"U64", 8, 8, Family::kUnsigned, EVERYARCH_U64},
+    {"F16", 2, 2, Family::kFloat, EVERYARCH_F32},
+    {"BF16", 2, 2, Family::kFloat, EVERYARCH_F32},
+    {"F32", 4, 4, Family::kFloat, EVERYARCH_F32},
+    {"F64", 8, 8, Family::kFloat, EVERYARCH_F64},
+    {"F8E4M3", 1, 1, Family::kFloat, EVERYARCH_F32},
+    {"F8E5M2", 1, 1, Family::kFloat, EVERYARCH_F32},
+    {"C64", 8, 4, Family::kComplex, EVERYARCH_C64},
+    {"C128", 16, 8, Family::kComplex, EVERYARCH_C128},
+}};
+constexpr std::array<const char *, kOperatorCount> kOperatorNames{"SUM", "PROD", "MIN",  "MAX", "AVG", "BAND",
+                                                                  "BOR", "BXOR", "LAND", "LOR", "LXOR"};
+
+// 0 for a pair that means nothing.
+constexpr auto kStoredBytes =
+    reduction_table<Shape::kElementwise>([](auto r) { return sizeof(typename decltype(r)::Stored); });
+
+std::size_t position_of(int value, std::size_t count, const char *what) {
+  if (value < 1 || static_cast<std::size_t>(value) > count)
+    refuse(value, " is no ", what, ". The values are 1 to ", count, ".");
+  return static_cast<std::size_t>(value) - 1;
+}
+
+const TypeFacts &facts_of(everyarch_type type) { return kTypeFacts[position_of(type, kTypeCount, "everyarch_type")]; }
+
+std::size_t checked_bytes(std::size_t count, const Method &method) {
+  std::size_t bytes = 0;
+  if (__builtin_mul_overflow(count, method.element_bytes, &bytes))
+    refuse("count is ", count, ", which overflows size_t at ", method.element_bytes, " bytes an element.");
+  return bytes;
+}
+
+void check_number(const char *name, std::size_t number, std::size_t most, const char *what) {
+  if (number < 1 || number > most) refuse(name, " is ", number, ", but a reduction takes 1 to ", most, " ", what, ".");
+}
+
+void check_apart_or_same(ArgumentName dst_name, const void *dst, const ReduceJob &job) {
+  for (std::size_t i = 0; i < job.srcs.count; ++i) {
+    const void *src = job.srcs[i];
+    if (src != dst && overlap(dst, job.bytes, src, job.bytes))
+      refuse(dst_name, " (", dst, ") and source ", i, " (", src, ") overlap. They must be apart, or exactly the same.");
+  }
+}
+
+void check_listed_sources(const ReduceJob &job, const Method &method) {
+  if (job.srcs.list == nullptr) refuse("srcs is NULL.");
+  for (std::size_t i = 0; i < job.srcs.count; ++i)
+    check_buffer({"srcs", i}, job.srcs.list[i], job.bytes, method.alignment);
+}
+
+void check_destinations(const ReduceJob &job, const Method &method) {
+  if (job.dsts == nullptr) refuse("dsts is NULL.");
+  for (std::size_t i = 0; i < job.n_dsts; ++i) {
+    check_buffer({"dsts", i}, job.dsts[i], job.bytes, method.alignment);
+    for (std::size_t other = 0; other < i; ++other)
+      if (overlap(job.dsts[other], job.bytes, job.dsts[i], job.bytes))
+        refuse("dsts[", other, "] and dsts[", i, "] overlap.");
+  }
+}
+
+void check_strided_sources(const ReduceJob &job, const Method &method) {
+  check_buffer({"first_src"}, job.srcs.first, job.bytes, method.alignment);
+  if (job.srcs.stride % static_cast<std::ptrdiff_t>(method.alignment) != 0)
+    refuse("src_stride is ", job.srcs.stride, ", which leaves sources not aligned to ", method.alignment, " bytes.");
+  Reach reach("first_src", job.srcs.first, job.bytes);
+  reach.step(job.srcs.count, job.srcs.stride);
+  for (std::size_t i = 0; i < job.n_dsts; ++i)
+    if (reach.meets(job.dsts[i], job.bytes)) check_apart_or_same({"dsts", i}, job.dsts[i], job);
+}
+
+void check_struct_size(const everyarch_reduce_args *args) {
+  constexpr std::size_t largest_believable = 4096;
+  if (args == nullptr) refuse("args is NULL.");
+  if (args->size < sizeof *args || args->size > largest_believable)
+    refuse("args->size is ", args->size, ". Set it to sizeof(everyarch_reduce_args).");
+  const auto *bytes = reinterpret_cast<const unsigned char *>(args);
+  if (std::any_of(bytes + sizeof *args, bytes + args->size, [](unsigned char byte) { return byte != 0; }))
+    fail(EVERYARCH_ERROR_UNSUPPORTED, "args sets a field that this version of the library lacks. Update the library.");
+}
+
+}  // namespace
+
+Method checked_method(everyarch_type type, everyarch_op op) {
+  const TypeFacts &facts = facts_of(type);
+  const std::size_t op_position = position_of(op, kOperatorCount, "everyarch_op");
+  const std::size_t reduction = reduction_index(type, op);
+  if (kStoredBytes[reduction] == 0)
+    fail(EVERYARCH_ERROR_UNSUPPORTED, kOperatorNames[op_position], " means nothing for ", facts.name,
+         ", which has SUM, PROD", facts.family == Family::kFloat ? ", MIN, MAX" : "", " and AVG.");
+  return {reduction, facts.bytes, facts.alignment, kStoredBytes[reduction], flip_for(facts.family, facts.bytes, op), 1};
+}
+
+void check_reduce_item(const everyarch_reduce_item &item, const Method &method) {
+  check_number("n_srcs", item.n_srcs, EVERYARCH_MAX_SOURCES, "listed sources");
+  if (checked_bytes(item.count, method) == 0) return;
+  const ReduceJob job = job_of(item, method);
+  check_buffer({"dst"}, item.dst, job.bytes, method.alignment);
+  check_listed_sources(job, method);
+  check_apart_or_same({"dst"}, item.dst, job);
+}
+
+std::pair<ReduceJob, Method> checked_general_reduce(const everyarch_reduce_args *args) {
+  check_struct_size(args);
+  Method method = checked_method(args->type, args->op);
+  if (args->scale != nullptr) {
+    const Family family = facts_of(args->type).family;
+    if (family == Family::kSigned || family == Family::kUnsigned ||
+        (args->op != EVERYARCH_SUM && args->op != EVERYARCH_PROD))
+      refuse("scale is for SUM and PROD of floating types. Leave it NULL here.");
+    method.scale = *args->scale;
+  }
+  const bool listed = args->srcs != nullptr;
+  if (listed && (args->first_src != nullptr || args->src_stride != 0))
+    refuse("srcs is set together with first_src or src_stride. Use one way to name the sources.");
+  check_number("n_dsts", args->n_dsts, EVERYARCH_MAX_DESTINATIONS, "destinations");
+  if (listed)
+    check_number("n_srcs", args->n_srcs, EVERYARCH_MAX_SOURCES, "listed sources");
+  else
+    check_number("n_srcs", args->n_srcs, EVERYARCH_MAX_STRIDED_SOURCES, "sources at a stride");
+
+  const Sources srcs{args->srcs, static_cast<const std::byte *>(args->first_src), args->src_stride, args->n_srcs};
+  const ReduceJob job{args->dsts, args->n_dsts, srcs, checked_bytes(args->count, method)};
+  if (job.bytes == 0) return {job, method};
+  check_destinations(job, method);
+  if (listed) {
+    check_listed_sources(job, method);
+    for (std::size_t i = 0; i < job.n_dsts; ++i) check_apart_or_same({"dsts", i}, job.dsts[i], job);
+  } else {
+    check_strided_sources(job, method);
+  }
+  return {job, method};
+}
+
+ScalarJob checked_scalar_reduce(void *dst, everyarch_type dst_type, const void *src, std::size_t count,
+                                everyarch_type type, everyarch_op op) {
+  const Method method = checked_method(type, op);
+  const TypeFacts &input = facts_of(type);
+  const TypeFacts &output = facts_of(dst_type);
+  if (dst_type != type && dst_type != input.widening)
+    refuse("dst_type is ", output.name, ", but ", input.name, " reduces to itself",
+           input.widening != type ? " or to " : "", input.widening != type ? facts_of(input.widening).name : " only",
+           ".");
+  if (count == 0 && op == EVERYARCH_AVG) refuse("count is 0, and AVG has no identity.");
+  check_buffer({"dst"}, dst, output.bytes, output.alignment);
+  if (count != 0) check_buffer({"src"}, src, checked_bytes(count, method), method.alignment);
+  return {static_cast<std::byte *>(dst),  static_cast<const std::byte *>(src), count, method, dst_type != type,
+          input.family == Family::kSigned};
+}
+
+}  // namespace everyarch

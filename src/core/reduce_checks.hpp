@@ -1,0 +1,17 @@
+// Accepts or refuses the arguments of reductions.
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+#include "core/jobs.hpp"
+
+namespace everyarch {
+
+Method checked_method(everyarch_type type, everyarch_op op);
+void check_reduce_item(const everyarch_reduce_item &item, const Method &method);
+std::pair<ReduceJob, Method> checked_general_reduce(const everyarch_reduce_args *args);
+ScalarJob checked_scalar_reduce(void *dst, everyarch_type dst_type, const void *src, std::size_t count,
+                                everyarch_type type, everyarch_op op);
+
+}  // namespace everyarch
