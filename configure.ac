@@ -32,8 +32,8 @@ AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 
 EVERYARCH_CUDA([11.8])
-AS_CASE(["$NVCCFLAGS $NVCC_APPEND_FLAGS"], [*-ftz?true* | *-fmad?true*],
-  [AC_MSG_ERROR([everyarch promises exact results, which --ftz=true and --fmad=true would break. Take them out of NVCCFLAGS.])])
+AS_CASE(["$NVCCFLAGS $NVCC_APPEND_FLAGS"], [*-ftz?true* | *-fmad?true* | *-prec-div?false* | *-use_fast_math*],
+  [AC_MSG_ERROR([everyarch promises exact results, which --use_fast_math and its parts would break. Take them out of NVCCFLAGS.])])
 AC_DEFINE_UNQUOTED([EVERYARCH_IMAGES], ["$CUDA_IMAGES"], [The device code in the library.])
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])

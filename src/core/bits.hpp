@@ -4,7 +4,8 @@
 #include <cstddef>
 #include <cstring>
 
-#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || defined(__NO_SIGNED_ZEROS__) || defined(__ASSOCIATIVE_MATH__)
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || defined(__NO_SIGNED_ZEROS__) || defined(__ASSOCIATIVE_MATH__) || \
+    defined(__RECIPROCAL_MATH__)
 #error \
     "everyarch promises exact results, which -Ofast, -ffast-math and its parts would break. Take them out of CXXFLAGS."
 #endif

@@ -58,7 +58,7 @@ struct Avg : Sum {
     if constexpr (kIsComplex<T>)
       return {finish(total.real, n, scale), finish(total.imaginary, n, scale)};
     else
-      return total / static_cast<T>(n);
+      return total / static_cast<T>(n);  // NOLINT(clang-analyzer-core.DivideZero): an empty AVG is refused
   }
 };
 

@@ -17,6 +17,7 @@ EVERYARCH_INLINE void store_scalar(const ScalarJob &job, typename R::Wide total)
   if (std::is_same_v<Operator, Sum> && job.count == 0) total = Wide{};  // not the -0 that sums start from
   const Stored result = R::flipped(R::finish(total, job.count, 1), job.method.flip);
 
+  // NOLINTBEGIN(bugprone-branch-clone): the branches differ in type
   if (!job.widens) {
     store_as(job.dst, result);
   } else if constexpr (std::is_same_v<Wide, float>) {
@@ -28,6 +29,7 @@ EVERYARCH_INLINE void store_scalar(const ScalarJob &job, typename R::Wide total)
     store_as(job.dst, job.is_signed ? std::int64_t{static_cast<std::make_signed_t<Stored>>(result)}
                                     : static_cast<std::int64_t>(result));
   }
+  // NOLINTEND(bugprone-branch-clone)
 }
 
 }  // namespace everyarch

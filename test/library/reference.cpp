@@ -72,7 +72,7 @@ void append(Bytes &out, Bits bits, std::size_t bytes) {
 Exact combine(Exact a, Exact b, everyarch_op op) {
   switch (op) {
     case EVERYARCH_PROD:
-      return static_cast<Bits>(a) * static_cast<__uint128_t>(static_cast<Bits>(b)) % (__uint128_t{1} << 64);
+      return static_cast<Exact>(Bits{static_cast<Bits>(a) * static_cast<Bits>(b)});
     case EVERYARCH_MIN:
       return std::min(a, b);
     case EVERYARCH_MAX:

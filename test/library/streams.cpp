@@ -168,7 +168,7 @@ START_TEST(batches_strides_and_totals_are_captured_within_the_limit_on_blocks) {
   for (std::size_t i = 0; i < n_nodes; ++i) {
     CUDA_KERNEL_NODE_PARAMS node{};
     ck_assert_int_eq(DRIVER(cuGraphKernelNodeGetParams)(nodes.at(i), &node), CUDA_SUCCESS);
-    ck_assert_uint_le(node.gridDimX * node.gridDimY, 3);
+    ck_assert_uint_le(std::size_t{node.gridDimX} * node.gridDimY, 3);
   }
 }
 END_TEST
