@@ -17,10 +17,16 @@ if nvcc_has --jobserver; then
 fi
 cp src/kernel.o "$scratch/first.o"
 succeeds make clean
+succeeds make -j3
+if nvcc_has --frandom-seed=1; then
+  cmp src/kernel.o "$scratch/first.o" || fail "two parallel builds differ"
+fi
+succeeds make clean
 succeeds make
 ! grep -e --threads "$scratch/command" || fail "a serial make ran nvcc in parallel"
-if nvcc_has --frandom-seed=1; then
-  cmp src/kernel.o "$scratch/first.o" || fail "two builds differ"
+# ptxas writes its own options into the cubin, and the nvcc of CUDA 13.2 hands it this one.
+if nvcc_has --frandom-seed=1 && ! nvcc --dryrun --jobserver -c x.cu 2>&1 | grep -e 'ptxas.* -jobserver'; then
+  cmp src/kernel.o "$scratch/first.o" || fail "a serial and a parallel build differ"
 fi
 
 # shellcheck disable=SC2016 # for the wrapper, whose last argument is its output
