@@ -59,4 +59,8 @@ CurrentContext::~CurrentContext() {
   if (pop_ != nullptr) pop_(&popped);
 }
 
+OutsideCaptures::OutsideCaptures() : exchange_(driver().exchange_capture_mode) { exchange_(&mode_); }
+
+OutsideCaptures::~OutsideCaptures() { exchange_(&mode_); }
+
 }  // namespace everyarch::cuda

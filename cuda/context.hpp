@@ -39,4 +39,18 @@ class CurrentContext {
   decltype(&cuCtxPopCurrent) pop_ = nullptr;
 };
 
+// A capture in global mode, on any thread, is destroyed when this thread allocates, frees or waits. What a
+// queue does of those has nothing to do with a capture, and this says so to the driver.
+class OutsideCaptures {
+ public:
+  OutsideCaptures();
+  OutsideCaptures(const OutsideCaptures &) = delete;
+  OutsideCaptures &operator=(const OutsideCaptures &) = delete;
+  ~OutsideCaptures();
+
+ private:
+  decltype(&cuThreadExchangeStreamCaptureMode) exchange_;
+  CUstreamCaptureMode mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
+};
+
 }  // namespace everyarch::cuda

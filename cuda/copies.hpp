@@ -1,4 +1,4 @@
-// Turns copies into launches.
+// Turns contiguous and strided copies into launches.
 #pragma once
 
 #include <array>
@@ -14,15 +14,11 @@ class Copies {
 
   void contiguous(const everyarch_copy_item &item) const;
   void strided(const StridedJob &job) const;
-  void batch(const everyarch_copy_item *items, std::size_t n_items);
 
  private:
   const Launcher &launcher_;
-  CUfunction contiguous_;
-  CUfunction batch_;
-  std::array<CUfunction, kUnitSizes> strided_{};
-  // Kept, so that a call fills only what it uses; the launch takes a copy.
-  CopyBatchArguments arguments_{};
+  Kernel contiguous_;
+  std::array<Kernel, kUnitSizes> strided_{};
 };
 
 }  // namespace everyarch::cuda

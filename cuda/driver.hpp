@@ -6,35 +6,36 @@
 
 namespace everyarch::cuda {
 
-#define EVERYARCH_DRIVER_FUNCTIONS(X)           \
-  X(cuInit, init)                               \
-  X(cuDriverGetVersion, version)                \
-  X(cuGetErrorString, error_string)             \
-  X(cuDeviceGetCount, device_count)             \
-  X(cuDeviceGet, device)                        \
-  X(cuDeviceGetName, device_name)               \
-  X(cuDeviceGetAttribute, device_attribute)     \
-  X(cuDevicePrimaryCtxRetain, retain_primary)   \
-  X(cuDevicePrimaryCtxRelease, release_primary) \
-  X(cuCtxGetCurrent, current_context)           \
-  X(cuCtxGetDevice, current_device)             \
-  X(cuCtxPushCurrent, push_context)             \
-  X(cuCtxPopCurrent, pop_context)               \
-  X(cuStreamGetCtx, stream_context)             \
-  X(cuStreamIsCapturing, stream_capture_status) \
-  X(cuStreamQuery, query_stream)                \
-  X(cuStreamSynchronize, wait_for_stream)       \
-  X(cuStreamCreate, create_stream)              \
-  X(cuStreamDestroy, destroy_stream)            \
-  X(cuStreamWaitEvent, stream_wait_for_event)   \
-  X(cuEventCreate, create_event)                \
-  X(cuEventDestroy, destroy_event)              \
-  X(cuEventRecord, record_event)                \
-  X(cuEventSynchronize, wait_for_event)         \
-  X(cuMemAlloc, allocate)                       \
-  X(cuMemFree, free)                            \
-  X(cuMemsetD8Async, fill)                      \
-  X(cuLaunchKernel, launch)
+#define EVERYARCH_DRIVER_FUNCTIONS(X)                         \
+  X(cuInit, init)                                             \
+  X(cuDriverGetVersion, version)                              \
+  X(cuGetErrorString, error_string)                           \
+  X(cuDeviceGetCount, device_count)                           \
+  X(cuDeviceGet, device)                                      \
+  X(cuDeviceGetName, device_name)                             \
+  X(cuDeviceGetAttribute, device_attribute)                   \
+  X(cuDevicePrimaryCtxRetain, retain_primary)                 \
+  X(cuDevicePrimaryCtxRelease, release_primary)               \
+  X(cuCtxGetCurrent, current_context)                         \
+  X(cuCtxGetDevice, current_device)                           \
+  X(cuCtxPushCurrent, push_context)                           \
+  X(cuCtxPopCurrent, pop_context)                             \
+  X(cuStreamGetCtx, stream_context)                           \
+  X(cuThreadExchangeStreamCaptureMode, exchange_capture_mode) \
+  X(cuStreamQuery, query_stream)                              \
+  X(cuStreamSynchronize, wait_for_stream)                     \
+  X(cuStreamCreate, create_stream)                            \
+  X(cuStreamDestroy, destroy_stream)                          \
+  X(cuStreamWaitEvent, stream_wait_for_event)                 \
+  X(cuEventCreate, create_event)                              \
+  X(cuEventDestroy, destroy_event)                            \
+  X(cuEventRecord, record_event)                              \
+  X(cuMemAlloc, allocate)                                     \
+  X(cuMemFree, free)                                          \
+  X(cuMemHostAlloc, allocate_pinned)                          \
+  X(cuMemFreeHost, free_pinned)                               \
+  X(cuMemsetD8Async, fill)                                    \
+  X(cuLaunchKernelEx, launch)
 
 struct Driver {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): member is a declarator

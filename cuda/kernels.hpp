@@ -1,5 +1,5 @@
-// The kernels as the launch code sees them: an address, and one struct of arguments each. All that
-// describes the work travels in the launch itself, so a captured graph refers to no list of ours.
+// The kernels as the launch code sees them: an address, and one struct of arguments each. But for the
+// ring, all that describes the work travels in the launch itself, so a captured graph refers to no list of ours.
 #pragma once
 
 #include <cstddef>
@@ -25,9 +25,29 @@ struct CopyArguments {
 // Piece i is shared by the blocks from first_block[i] to before first_block[i + 1].
 struct CopyBatchArguments {
   static constexpr unsigned kCapacity = 145;
-  everyarch_copy_item pieces[kCapacity];
-  unsigned first_block[kCapacity + 1];
   unsigned n_pieces;
+  unsigned first_block[kCapacity + 1];
+  everyarch_copy_item pieces[kCapacity];
+};
+
+// Tiles, one for each block, lie at the front of `pieces`, and small pieces, one for each warp, at the back.
+struct RingSlot {
+  everyarch_copy_item pieces[kRingSlotPieces];
+  alignas(128) unsigned returned_loans;
+};
+
+struct RingLoan {
+  RingSlot *slot;
+  unsigned *finished_blocks;
+  unsigned number;
+};
+
+struct CopyRingArguments {
+  RingLoan loan;
+  unsigned n_tiles;
+  unsigned n_small;
+
+  [[nodiscard]] EVERYARCH_INLINE unsigned blocks() const { return n_tiles + (n_small + kBlockWarps - 1) / kBlockWarps; }
 };
 
 // An item is one unit of a row.
@@ -45,23 +65,28 @@ struct StridedArguments {
   std::size_t n_steps;
 };
 
-// Job blockIdx.y finds its destinations and then its sources in `pointers`, all moved to the span's
-// first vector. Sources at a stride have only their first there.
+// A job finds its destinations and then its sources in `pointers`, all moved to the span's first vector.
+// Sources at a stride have only their first there. The pointers follow the last job, so that few need few bytes.
 struct ReduceArguments {
   struct Job {
     Span span;
+    std::size_t first_block;
     std::uint16_t first_pointer;
     std::uint16_t n_dsts;
     unsigned n_srcs;
   };
-  static constexpr unsigned kJobCapacity = 44;
-  static constexpr unsigned kPointerCapacity = 288;
+  static constexpr std::size_t kPointerCapacity = 504;
+  static constexpr std::size_t kPointersForJob = sizeof(Job) / sizeof(std::byte *);
   std::uint64_t flip;
   double scale;
   std::ptrdiff_t src_stride;
+  std::size_t blocks;
   unsigned pointer_step;  // 1 for a list, 0 for a stride
-  Job jobs[kJobCapacity];
-  std::byte *pointers[kPointerCapacity];
+  unsigned n_jobs;
+  union {
+    Job jobs[kPointerCapacity / kPointersForJob];
+    std::byte *pointers[kPointerCapacity];
+  };
 };
 
 // The device memory of a scalar reduction: a count of finished blocks, and 16 bytes for each block's total.
@@ -74,10 +99,11 @@ struct ScalarArguments {
 
 static_assert(sizeof(CopyBatchArguments) <= kMostArgumentBytes && sizeof(ReduceArguments) <= kMostArgumentBytes);
 static_assert(ReduceArguments::kPointerCapacity >=
-              EVERYARCH_MAX_DESTINATIONS + EVERYARCH_MAX_SOURCES + kSourcesInFlight);
+              ReduceArguments::kPointersForJob + EVERYARCH_MAX_DESTINATIONS + EVERYARCH_MAX_SOURCES + kSourcesInFlight);
 
 const void *copy_kernel();
 const void *copy_batch_kernel();
+const void *copy_ring_kernel();
 // For units of 2^n bytes.
 inline constexpr std::size_t kUnitSizes = 5;
 const void *strided_kernel(std::size_t n);

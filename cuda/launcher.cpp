@@ -1,8 +1,10 @@
 #include "launcher.hpp"
 
+#include <array>
 #include <atomic>
 
 #include "core/failure.hpp"
+#include "core/jobs.hpp"
 #include "driver.hpp"
 
 namespace everyarch::cuda {
@@ -18,7 +20,11 @@ std::uint64_t this_thread() {
 }  // namespace
 
 Launcher::Launcher(int device, CUstream stream)
-    : context_(device, stream), stream_(stream), stream_thread_(this_thread()) {}
+    : context_(device, stream),
+      multiprocessors_(
+          static_cast<std::size_t>(attribute_of(context_.device(), CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT))),
+      stream_(stream),
+      stream_thread_(this_thread()) {}
 
 CUstream Launcher::stream() const {
   if (stream_ == CU_STREAM_PER_THREAD && this_thread() != stream_thread_)
@@ -33,11 +39,22 @@ void Launcher::set_stream(CUstream stream) {
   stream_thread_ = this_thread();
 }
 
-void Launcher::launch(CUfunction kernel, void *arguments, std::size_t blocks_per_job, unsigned jobs) const {
-  const auto blocks = static_cast<unsigned>(std::min(blocks_per_job, max_blocks_ / jobs));
+std::optional<cuuint64_t> Launcher::capture() const {
+  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+  cuuint64_t number = 0;
   const CurrentContext current(context_.handle());
-  check(driver().launch(kernel, blocks, jobs, 1, kBlockThreads, 1, 1, 0, stream(), &arguments, nullptr),
-        "launching the kernel");
+  check(driver().capture_info(stream(), &status, &number), "asking whether the stream is being captured");
+  return status == CU_STREAM_CAPTURE_STATUS_NONE ? std::nullopt : std::optional(number);
+}
+
+void Launcher::launch(const Kernel &kernel, std::size_t blocks, void *arguments, const void *end) const {
+  std::size_t bytes = address(end) - address(arguments);
+  std::array<void *, 5> buffer{CU_LAUNCH_PARAM_BUFFER_POINTER, arguments, CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes,
+                               CU_LAUNCH_PARAM_END};
+  const CUlaunchConfig shape{
+      static_cast<unsigned>(std::min(blocks, max_blocks_)), 1, 1, kBlockThreads, 1, 1, 0, stream(), nullptr, 0};
+  const CurrentContext current(context_.handle());
+  check(driver().launch(&shape, kernel.function, nullptr, buffer.data()), "launching the kernel");
 }
 
 }  // namespace everyarch::cuda

@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "context.hpp"
+#include "load.hpp"
 #include "tuning.hpp"
 
 namespace everyarch::cuda {
@@ -17,19 +19,29 @@ class Launcher {
   Launcher(int device, CUstream stream);
 
   [[nodiscard]] const Context &context() const { return context_; }
+  [[nodiscard]] std::size_t multiprocessors() const { return multiprocessors_; }
   [[nodiscard]] CUstream stream() const;
   void set_stream(CUstream stream);
+  // The number of the capture that the stream is part of.
+  [[nodiscard]] std::optional<cuuint64_t> capture() const;
 
   [[nodiscard]] std::size_t max_blocks() const { return max_blocks_; }
   void set_max_blocks(std::size_t blocks) { max_blocks_ = blocks == 0 ? kLargestGrid : std::min(blocks, kLargestGrid); }
 
-  // Every kernel's threads take several items each where the grid is smaller than its work.
-  void launch(CUfunction kernel, void *arguments, std::size_t blocks_per_job, unsigned jobs = 1) const;
+  // Every kernel's blocks take several shares each where the grid is smaller than its work.
+  // Only the arguments before `end` are sent, which saves the host half a microsecond of 4 KiB.
+  void launch(const Kernel &kernel, std::size_t blocks, void *arguments, const void *end) const;
+
+  template <class Arguments>
+  void launch(const Kernel &kernel, std::size_t blocks, Arguments arguments) const {
+    launch(kernel, blocks, &arguments, &arguments + 1);
+  }
 
  private:
   static constexpr std::size_t kLargestGrid = INT32_MAX;
 
   Context context_;
+  std::size_t multiprocessors_;
   CUstream stream_;
   std::uint64_t stream_thread_;
   std::size_t max_blocks_ = kLargestGrid;

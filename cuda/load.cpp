@@ -43,14 +43,14 @@ namespace {
 
 }  // namespace
 
-CUfunction load_kernel(const void *kernel, const Context &context) {
+Kernel load_kernel(const void *kernel, const Context &context) {
   const CurrentContext current(context.handle());
   cudaFuncAttributes attributes{};
   CUfunction function = nullptr;
   cudaError_t error = cudaFuncGetAttributes(&attributes, kernel);
   if (error == cudaSuccess) error = cudaGetFuncBySymbol(&function, kernel);
   if (error != cudaSuccess) fail_to_load(error, context.device());
-  return function;
+  return {function};
 }
 
 }  // namespace everyarch::cuda

@@ -6,8 +6,12 @@
 
 namespace everyarch::cuda {
 
+struct Kernel {
+  CUfunction function;
+};
+
 // Loads a kernel into the context now: the driver's lazy loading, at the first launch, can
 // deadlock behind a kernel that is waiting for that launch.
-CUfunction load_kernel(const void *kernel, const Context &context);
+Kernel load_kernel(const void *kernel, const Context &context);
 
 }  // namespace everyarch::cuda

@@ -1,5 +1,7 @@
 if HAVE_NVCC
 src_libcode_la_SOURCES += \
+  cuda/batches.cpp \
+  cuda/batches.hpp \
   cuda/context.cpp \
   cuda/context.hpp \
   cuda/copies.cpp \
@@ -13,10 +15,15 @@ src_libcode_la_SOURCES += \
   cuda/launcher.hpp \
   cuda/load.cpp \
   cuda/load.hpp \
+  cuda/owned.cpp \
+  cuda/owned.hpp \
+  cuda/pieces.cuh \
   cuda/queue.cpp \
   cuda/reduce.cu \
   cuda/reducers.cpp \
   cuda/reducers.hpp \
+  cuda/ring.cpp \
+  cuda/ring.hpp \
   cuda/scalar.cu \
   cuda/span.hpp \
   cuda/tuning.hpp \

@@ -1,5 +1,6 @@
 #include "core/queue.hpp"
 
+#include "batches.hpp"
 #include "copies.hpp"
 #include "core/failure.hpp"
 #include "driver.hpp"
@@ -21,6 +22,7 @@ class CudaQueue final : public everyarch_queue {
 
   bool is_idle() override {
     const CurrentContext current(launcher_.context().handle());
+    const OutsideCaptures outside;
     const CUresult result = driver().query_stream(uncaptured_stream());
     if (result != CUDA_ERROR_NOT_READY) check(result, "work on the stream");
     return result == CUDA_SUCCESS;
@@ -28,12 +30,13 @@ class CudaQueue final : public everyarch_queue {
 
   void wait() override {
     const CurrentContext current(launcher_.context().handle());
+    const OutsideCaptures outside;
     check(driver().wait_for_stream(uncaptured_stream()), "work on the stream");
   }
 
   void copy(const everyarch_copy_item &item) override { copies_.contiguous(item); }
   void copy_strided(const StridedJob &job) override { copies_.strided(job); }
-  void copy_batch(const everyarch_copy_item *items, std::size_t n_items) override { copies_.batch(items, n_items); }
+  void copy_batch(const everyarch_copy_item *items, std::size_t n_items) override { batches_.copy(items, n_items); }
   void reduce(const ReduceJob &job, const Method &method) override { reducers_.elementwise(job, method); }
   void reduce_batch(const everyarch_reduce_item *items, std::size_t n_items, const Method &method) override {
     reducers_.batch(items, n_items, method);
@@ -43,15 +46,14 @@ class CudaQueue final : public everyarch_queue {
  private:
   // Querying a stream that is being captured would destroy the capture.
   [[nodiscard]] CUstream uncaptured_stream() const {
-    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-    check(driver().stream_capture_status(launcher_.stream(), &status), "asking whether the stream is being captured");
-    if (status != CU_STREAM_CAPTURE_STATUS_NONE)
+    if (launcher_.capture())
       refuse("the stream is being captured, so its work has not started. End the capture first.");
     return launcher_.stream();
   }
 
   Launcher launcher_;
   Copies copies_{launcher_};
+  Batches batches_{launcher_};
   Reducers reducers_{launcher_};
 };
 
@@ -59,5 +61,6 @@ class CudaQueue final : public everyarch_queue {
 }  // namespace everyarch::cuda
 
 std::unique_ptr<everyarch_queue> everyarch::make_cuda_queue(int device, CUstream_st *stream) {
+  const cuda::OutsideCaptures outside;
   return std::make_unique<cuda::CudaQueue>(device, stream);
 }

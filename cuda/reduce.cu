@@ -7,12 +7,12 @@ namespace everyarch::cuda {
 template <class R>
 class Reducer {
  public:
-  __device__ __forceinline__ explicit Reducer(const ReduceArguments &arguments)
-      : arguments_(arguments), job_(arguments.jobs[blockIdx.y]) {}
+  __device__ __forceinline__ Reducer(const ReduceArguments &arguments, const ReduceArguments::Job &job)
+      : arguments_(arguments), job_(job) {}
 
-  __device__ __forceinline__ void run() const {
-    for_each_item<sizeof(Stored)>(
-        job_.span, blockIdx.x, gridDim.x, [&](std::size_t vector) { reduce_vector(vector); },
+  __device__ __forceinline__ void run(std::size_t block) const {
+    visit_item<sizeof(Stored)>(
+        job_.span, first_item(block - job_.first_block), [&](std::size_t vector) { reduce_vector(vector); },
         [&](std::ptrdiff_t offset) { reduce_element(offset); });
   }
 
@@ -83,7 +83,11 @@ class Reducer {
 
 template <class R>
 __global__ void __launch_bounds__(kBlockThreads) reduce(const ReduceArguments arguments) {
-  Reducer<R>(arguments).run();
+#pragma unroll 1
+  for (std::size_t block = blockIdx.x; block < arguments.blocks; block += gridDim.x) {
+    const unsigned job = owner_of(block, arguments.n_jobs, [&](unsigned i) { return arguments.jobs[i].first_block; });
+    Reducer<R>(arguments, arguments.jobs[job]).run(block);
+  }
 }
 
 const void *reduce_kernel(std::size_t reduction) {

@@ -20,22 +20,17 @@ class Reducers {
   void stream_changed() { workspace_.stream_changed(); }
 
  private:
-  // The jobs that have been written into arguments_.
-  struct Packed {
-    unsigned jobs = 0;
-    std::size_t pointers = 0;
-    std::size_t most_items = 0;
-  };
-
-  void pack(Packed &packed, const ReduceJob &job, const Method &method);
-  void launch(const Packed &packed, const Method &method);
+  void start_launch(std::size_t n_jobs);
+  void pack(const ReduceJob &job, const Method &method);
+  void launch(const Method &method);
 
   const Launcher &launcher_;
-  std::array<CUfunction, kReductionCount> elementwise_{};
-  std::array<CUfunction, kReductionCount> scalar_{};
+  std::array<Kernel, kReductionCount> elementwise_{};
+  std::array<Kernel, kReductionCount> scalar_{};
   Workspace workspace_;
   // Kept, so that a call fills only what it uses; the launch takes a copy.
   ReduceArguments arguments_{};
+  std::size_t next_pointer_ = 0;
 };
 
 }  // namespace everyarch::cuda

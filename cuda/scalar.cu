@@ -18,13 +18,13 @@ __device__ __forceinline__ T from_lane_above(T value, unsigned distance) {
 // The result is thread 0's. Not inlined, so that kernels with the same accumulator share it.
 template <class Operator, class Wide>
 __device__ __noinline__ Wide total_of_block(Wide total) {
-  __shared__ Lanes<Wide, kBlockThreads / kWarp> warps;
+  __shared__ Lanes<Wide, kBlockWarps> warps;
   for (unsigned distance = kWarp / 2; distance > 0; distance /= 2)
     total = Operator::apply(total, from_lane_above(total, distance));
   if (threadIdx.x % kWarp == 0) warps.lane[threadIdx.x / kWarp] = total;
   __syncthreads();
   if (threadIdx.x == 0)
-    for (unsigned warp = 1; warp < kBlockThreads / kWarp; ++warp) total = Operator::apply(total, warps.lane[warp]);
+    for (unsigned warp = 1; warp < kBlockWarps; ++warp) total = Operator::apply(total, warps.lane[warp]);
   return total;
 }
 

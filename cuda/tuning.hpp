@@ -14,13 +14,23 @@ inline constexpr unsigned kDestinationAlignment = 128;
 
 // With one vector a thread, a flat grid of such blocks keeps memory busier than a persistent one.
 inline constexpr unsigned kBlockThreads = 256;
+inline constexpr unsigned kBlockWarps = kBlockThreads / kWarp;
 
 // Sources whose loads are issued together. Two fit the 32 registers of full occupancy; four need up to
 // 56, and left f32 sums at 87-95% of the copy ceiling on an H200.
 inline constexpr unsigned kSourcesInFlight = 2;
 
-// Each job of a batch gets the largest one's blocks, and the spare ones exit. This many fill any GPU.
-inline constexpr unsigned kMostBlocksForBatchedJob = 2048;
+// The ring is 6 MiB. A slot holds enough that filling it takes longer than launching it, and little enough
+// that the GPU works on one while the host fills the next.
+inline constexpr unsigned kRingSlots = 16;
+inline constexpr unsigned kRingSlotPieces = 16384;
+
+// In the ring, a piece goes to a warp, or in tiles to blocks. A tile is long enough to pay for reading its
+// descriptor from the host, and a piece of many tiles is cheaper to describe in a kernel's arguments.
+inline constexpr unsigned kLargestWarpPiece = 2048;
+inline constexpr unsigned kRingTileBytes = 32768;
+inline constexpr unsigned kLargestRingPiece = 4 << 20;
+inline constexpr unsigned kPieceVectorsInFlight = 2;
 
 // A scalar reduction's threads take this many vectors at a time, in a grid that is resident all at once.
 inline constexpr unsigned kScalarVectorsInFlight = 4;

@@ -17,24 +17,36 @@ struct Lanes {
 
 __device__ __forceinline__ std::size_t first_item(std::size_t block) { return block * kBlockThreads + threadIdx.x; }
 
+__device__ __forceinline__ unsigned low_bits(const void *pointer) {
+  return static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(pointer));
+}
+
+// The last index below `count` whose share of the grid starts at or before the block.
+template <class Block, class FirstBlockOf>
+__device__ __forceinline__ unsigned owner_of(Block block, unsigned count, FirstBlockOf first_block_of) {
+  unsigned owner = 0;
+#pragma unroll 1
+  for (unsigned end = count; end - owner > 1;) {
+    const unsigned middle = (owner + end) / 2;
+    (first_block_of(middle) <= block ? owner : end) = middle;
+  }
+  return owner;
+}
+
 // From the first vector, which is where the launch code has moved every pointer.
 __device__ __forceinline__ std::ptrdiff_t edge_offset(const Span &span, std::size_t edge, std::size_t element_bytes) {
   const auto offset = static_cast<std::ptrdiff_t>(edge * element_bytes - span.head_bytes);
   return offset < 0 ? offset : offset + static_cast<std::ptrdiff_t>(span.vectors * kVectorBytes);
 }
 
-// For each item that falls to this thread, as one of `blocks` blocks, calls on_vector with its index or
-// on_element with its byte offset.
+// Calls on_vector with the item's index, or on_element with its byte offset, or neither if there is no such item.
 template <std::size_t ElementBytes, class OnVector, class OnElement>
-__device__ __forceinline__ void for_each_item(const Span &span, unsigned block, unsigned blocks, OnVector on_vector,
-                                              OnElement on_element) {
-#pragma unroll 1
-  for (std::size_t item = first_item(block); item < span.items; item += std::size_t{blocks} * kBlockThreads) {
-    if (item < span.vectors)
-      on_vector(item);
-    else if (item >= span.first_edge)
-      on_element(edge_offset(span, item - span.first_edge, ElementBytes));
-  }
+__device__ __forceinline__ void visit_item(const Span &span, std::size_t item, OnVector on_vector,
+                                           OnElement on_element) {
+  if (item < span.vectors)
+    on_vector(item);
+  else if (item >= span.first_edge && item < span.items)
+    on_element(edge_offset(span, item - span.first_edge, ElementBytes));
 }
 
 template <class R>
@@ -59,7 +71,7 @@ __device__ __forceinline__ typename R::Wide widened_lane(uint4 vector, std::size
 class VectorLoad {
  public:
   __device__ __forceinline__ void start(const std::byte *source, std::size_t vector) {
-    shift_ = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(source) % kVectorBytes);
+    shift_ = low_bits(source) % kVectorBytes;
     const auto *aligned = reinterpret_cast<const uint4 *>(source - shift_) + vector;
     low_ = aligned[0];
     if (shift_ != 0) high_ = aligned[1];

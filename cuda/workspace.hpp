@@ -1,46 +1,46 @@
-// The only device memory that a queue owns, and the turns that streams take at it.
+// The device memory of scalar reductions, and the turns that streams take at it.
 #pragma once
 
 #include <cuda.h>
 
 #include <array>
 #include <cstddef>
+#include <optional>
 
-#include "context.hpp"
+#include "launcher.hpp"
+#include "owned.hpp"
 
 namespace everyarch::cuda {
 
 class Workspace {
  public:
-  explicit Workspace(const Context &context);
-  Workspace(const Workspace &) = delete;
-  Workspace &operator=(const Workspace &) = delete;
-  ~Workspace();
+  explicit Workspace(const Launcher &launcher);
 
   [[nodiscard]] std::size_t most_blocks() const { return most_blocks_; }
   [[nodiscard]] unsigned *finished_blocks() const;
   [[nodiscard]] std::byte *totals() const;
 
-  void stream_changed() { turns_[0].on_other_stream = turns_[1].on_other_stream = true; }
+  void stream_changed();
   // Around each launch that uses the memory.
-  void begin_turn(CUstream stream);
-  void end_turn(CUstream stream);
+  void begin_turn();
+  void end_turn();
 
  private:
-  // An event recorded inside a capture means nothing outside it, so each kind has its own.
+  // An event recorded inside a capture means nothing outside it, so each capture has its own.
   struct Turn {
-    CUevent ended = nullptr;
-    cuuint64_t capture = 0;
+    Owned<CUevent_st> ended;
+    std::optional<cuuint64_t> capture = std::nullopt;
     bool on_other_stream = false;
   };
+  static constexpr std::size_t kRememberedCaptures = 8;
 
-  void acquire();
-  void release() noexcept;
+  Turn &turn_of(cuuint64_t capture);
 
-  CUcontext context_;
+  const Launcher &launcher_;
   std::size_t most_blocks_;
-  CUdeviceptr memory_ = 0;
-  std::array<Turn, 2> turns_{};
+  Owned<std::byte> memory_;
+  Turn uncaptured_;
+  std::array<Turn, kRememberedCaptures> captured_;  // the last one used is first
   Turn *current_ = nullptr;
 };
 

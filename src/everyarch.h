@@ -92,7 +92,7 @@ EVERYARCH_API everyarch_status everyarch_queue_create_host(everyarch_queue **que
 
 /* Work is enqueued on the stream. No call allocates or waits, argument arrays may be freed on
  * return, and copies and reductions can be captured in a graph. Like any launch, a call does block
- * when the driver's queue of launches is full, which a very long batch can bring about.
+ * when the driver's queue of launches is full. A queue holds 6 MiB of pinned memory for long batches.
  *
  * The stream is borrowed; NULL is the legacy stream. A queue on cudaStreamPerThread serves only the
  * thread that named that stream.
@@ -152,7 +152,7 @@ EVERYARCH_API everyarch_status everyarch_copy_batch(everyarch_queue *queue, cons
  *
  * srcs is a host array of 1 to EVERYARCH_MAX_SOURCES pointers. Every buffer needs the alignment of its
  * element, or of a complex element's parts. dst may be exactly one of the sources; any other overlap with dst is
- * refused. With a count of 0 the pointers are ignored.
+ * refused. With a count of 0 the pointers are ignored, and n_srcs may be 0.
  *
  * Results are the same bits on every back end, NaN payloads aside, whatever the alignment, the count
  * and the calling thread's rounding and flush modes:
@@ -203,12 +203,12 @@ EVERYARCH_API everyarch_status everyarch_reduce_batch(everyarch_queue *queue, co
  *
  * dst_type is type or its widening: F32 for 8- and 16-bit floats, I64 for signed integers and U64 for
  * unsigned ones. The order is unspecified, but the same from run to run for the same device, limit on
- * blocks and alignment. A count of 0 gives the operator's identity in the input's type, and is refused
- * for AVG. A complex product starts from (1, 0), so an infinite part makes the other part NaN.
+ * blocks and alignment. A count of 0 gives the operator's identity, and is refused for AVG. That of
+ * an integer MIN or MAX is the limit of the input's type; that of a float is infinite if dst_type can be.
  *
  * A CUDA queue uses a workspace of its own for this, and orders such calls across its streams. It
  * cannot order a graph's replays: the queue must outlive the graph, and a replay must not run beside
- * another scalar reduction of that queue. Use a queue in one capture at a time. */
+ * another scalar reduction of that queue. A queue can serve 8 captures at a time. */
 EVERYARCH_API everyarch_status everyarch_reduce_scalar(everyarch_queue *queue, void *dst, everyarch_type dst_type,
                                                        const void *src, size_t count, everyarch_type type,
                                                        everyarch_op op);

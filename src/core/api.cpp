@@ -127,8 +127,8 @@ everyarch_status everyarch_reduce(everyarch_queue *queue, void *dst, const void 
     everyarch_queue &target = existing(queue);
     const everyarch_reduce_item item{dst, srcs, n_srcs, count};
     const everyarch::Method method = everyarch::checked_method(type, op);
-    everyarch::check_reduce_item(item, method);
-    if (count != 0) target.reduce(everyarch::job_of(item, method), method);
+    const everyarch::ReduceJob job = everyarch::checked_reduce(item, method);
+    if (count != 0) target.reduce(job, method);
   });
 }
 
@@ -145,7 +145,7 @@ everyarch_status everyarch_reduce_batch(everyarch_queue *queue, const everyarch_
   return guarded(__func__, [&] {
     everyarch_queue &target = existing(queue);
     const everyarch::Method method = everyarch::checked_method(type, op);
-    everyarch::check_each(items, n_items, [&](const auto &item) { everyarch::check_reduce_item(item, method); });
+    everyarch::check_each(items, n_items, [&](const auto &item) { everyarch::checked_reduce(item, method); });
     target.reduce_batch(items, n_items, method);
   });
 }

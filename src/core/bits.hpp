@@ -10,6 +10,11 @@
     "everyarch promises exact results, which -Ofast, -ffast-math and its parts would break. Take them out of CXXFLAGS."
 #endif
 
+#if __FLT_EVAL_METHOD__ == 2 || __FLT_EVAL_METHOD__ < 0
+#error \
+    "everyarch promises exact results, which the x87's wider registers would break. Add -msse2 -mfpmath=sse to CXXFLAGS."
+#endif
+
 #ifdef __CUDACC__
 #define EVERYARCH_INLINE __host__ __device__ __forceinline__
 #else

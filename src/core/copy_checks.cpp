@@ -24,6 +24,27 @@ void add_outer_dimension(StridedJob &job, const Dimension &outer) {
     job.dims[job.n_dims++] = outer;
 }
 
+// Refuses where the dimensions up to some stride hold more bytes than they span. Dimensions may interleave,
+// so a few overlaps cannot be told from a sound layout without trying every index.
+void check_room(const std::ptrdiff_t *dst_strides, const std::size_t *extents, std::size_t n_dims,
+                std::size_t element_bytes) {
+  const auto step_of = [=](std::size_t i) {
+    return extents[i] == 1 ? 0 : static_cast<std::size_t>(std::abs(dst_strides[i]));
+  };
+  for (std::size_t widest = n_dims; widest-- > 0;) {
+    std::size_t bytes = element_bytes;
+    std::size_t span = element_bytes;
+    for (std::size_t i = 0; i < n_dims; ++i) {
+      if (step_of(i) > step_of(widest)) continue;
+      bytes *= extents[i];
+      span += (extents[i] - 1) * step_of(i);
+    }
+    if (bytes > span && extents[widest] > 1)
+      refuse("dst_strides[", widest, "] is ", dst_strides[widest], ", so ", bytes, " bytes would overlap within ", span,
+             ". Strides are in bytes.");
+  }
+}
+
 }  // namespace
 
 void check_copy(const everyarch_copy_item &item) {
@@ -56,11 +77,9 @@ StridedJob checked_strided_copy(void *dst, const std::ptrdiff_t *dst_strides, co
       refuse("the product of the extents and element_bytes overflows.");
     dst_reach.step(extents[i], dst_strides[i]);
     src_reach.step(extents[i], src_strides[i]);
-    if (static_cast<std::size_t>(std::abs(dst_strides[i])) < element_bytes)
-      refuse("dst_strides[", i, "] is ", dst_strides[i], ", so elements of ", element_bytes,
-             " bytes would overlap. Strides are in bytes.");
     add_outer_dimension(job, {extents[i], dst_strides[i], src_strides[i]});
   }
+  check_room(dst_strides, extents, n_dims, element_bytes);
   if (job.n_dims == 0) check_copy({dst, src, job.row_bytes});
   return job;
 }

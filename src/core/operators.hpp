@@ -92,6 +92,16 @@ struct Prod {
   }
 };
 
+// For totals, which start from the identity: multiplying by (1, 0) would turn an infinity's other part into NaN.
+struct ComplexProdOfAll : Prod {
+  template <class T>
+  EVERYARCH_INLINE static T apply(T a, T b) {
+    const bool a_is_one = a.real == 1 && a.imaginary == 0;
+    const bool b_is_one = b.real == 1 && b.imaginary == 0;
+    return b_is_one ? a : a_is_one ? b : Prod::apply(a, b);
+  }
+};
+
 struct Exact {
   template <class T>
   EVERYARCH_INLINE static T identity() {

@@ -39,9 +39,19 @@ constexpr std::array<TypeFacts, kTypeCount> kTypeFacts{{
 constexpr std::array<const char *, kOperatorCount> kOperatorNames{"SUM", "PROD", "MIN",  "MAX", "AVG", "BAND",
                                                                   "BOR", "BXOR", "LAND", "LOR", "LXOR"};
 
-// 0 for a pair that means nothing.
-constexpr auto kStoredBytes =
-    reduction_table<Shape::kElementwise>([](auto r) { return sizeof(typename decltype(r)::Stored); });
+// With stored_bytes 0 for a pair that means nothing.
+constexpr std::array<Method, kReductionCount> kMethods = [] {
+  const auto stored_bytes =
+      reduction_table<Shape::kElementwise>([](auto r) { return sizeof(typename decltype(r)::Stored); });
+  std::array<Method, kReductionCount> methods{};
+  for (std::size_t i = 0; i < kReductionCount; ++i) {
+    const TypeFacts &facts = kTypeFacts[i / kOperatorCount];
+    const auto op = static_cast<everyarch_op>(i % kOperatorCount + 1);
+    const std::uint64_t flip = stored_bytes[i] == 0 ? 0 : flip_for(facts.family, facts.bytes, op);
+    methods[i] = {i, facts.bytes, facts.alignment, stored_bytes[i], flip, 1};
+  }
+  return methods;
+}();
 
 std::size_t position_of(int value, std::size_t count, const char *what) {
   if (value < 1 || static_cast<std::size_t>(value) > count)
@@ -58,8 +68,10 @@ std::size_t checked_bytes(std::size_t count, const Method &method) {
   return bytes;
 }
 
-void check_number(const char *name, std::size_t number, std::size_t most, const char *what) {
-  if (number < 1 || number > most) refuse(name, " is ", number, ", but a reduction takes 1 to ", most, " ", what, ".");
+// Empty work needs none, so that a zeroed item is no error.
+void check_number(const char *name, std::size_t number, std::size_t most, const char *what, std::size_t count) {
+  if ((number == 0 && count != 0) || number > most)
+    refuse(name, " is ", number, ", but a reduction takes 1 to ", most, " ", what, ".");
 }
 
 void check_apart_or_same(ArgumentName dst_name, const void *dst, const ReduceJob &job) {
@@ -111,20 +123,21 @@ void check_struct_size(const everyarch_reduce_args *args) {
 Method checked_method(everyarch_type type, everyarch_op op) {
   const TypeFacts &facts = facts_of(type);
   const std::size_t op_position = position_of(op, kOperatorCount, "everyarch_op");
-  const std::size_t reduction = reduction_index(type, op);
-  if (kStoredBytes[reduction] == 0)
+  const Method &method = kMethods[reduction_index(type, op)];
+  if (method.stored_bytes == 0)
     fail(EVERYARCH_ERROR_UNSUPPORTED, kOperatorNames[op_position], " means nothing for ", facts.name,
          ", which has SUM, PROD", facts.family == Family::kFloat ? ", MIN, MAX" : "", " and AVG.");
-  return {reduction, facts.bytes, facts.alignment, kStoredBytes[reduction], flip_for(facts.family, facts.bytes, op), 1};
+  return method;
 }
 
-void check_reduce_item(const everyarch_reduce_item &item, const Method &method) {
-  check_number("n_srcs", item.n_srcs, EVERYARCH_MAX_SOURCES, "listed sources");
-  if (checked_bytes(item.count, method) == 0) return;
+ReduceJob checked_reduce(const everyarch_reduce_item &item, const Method &method) {
+  check_number("n_srcs", item.n_srcs, EVERYARCH_MAX_SOURCES, "listed sources", item.count);
   const ReduceJob job = job_of(item, method);
+  if (checked_bytes(item.count, method) == 0) return job;
   check_buffer({"dst"}, item.dst, job.bytes, method.alignment);
   check_listed_sources(job, method);
   check_apart_or_same({"dst"}, item.dst, job);
+  return job;
 }
 
 std::pair<ReduceJob, Method> checked_general_reduce(const everyarch_reduce_args *args) {
@@ -140,11 +153,11 @@ std::pair<ReduceJob, Method> checked_general_reduce(const everyarch_reduce_args 
   const bool listed = args->srcs != nullptr;
   if (listed && (args->first_src != nullptr || args->src_stride != 0))
     refuse("srcs is set together with first_src or src_stride. Use one way to name the sources.");
-  check_number("n_dsts", args->n_dsts, EVERYARCH_MAX_DESTINATIONS, "destinations");
+  check_number("n_dsts", args->n_dsts, EVERYARCH_MAX_DESTINATIONS, "destinations", args->count);
   if (listed)
-    check_number("n_srcs", args->n_srcs, EVERYARCH_MAX_SOURCES, "listed sources");
+    check_number("n_srcs", args->n_srcs, EVERYARCH_MAX_SOURCES, "listed sources", args->count);
   else
-    check_number("n_srcs", args->n_srcs, EVERYARCH_MAX_STRIDED_SOURCES, "sources at a stride");
+    check_number("n_srcs", args->n_srcs, EVERYARCH_MAX_STRIDED_SOURCES, "sources at a stride", args->count);
 
   const Sources srcs{args->srcs, static_cast<const std::byte *>(args->first_src), args->src_stride, args->n_srcs};
   const ReduceJob job{args->dsts, args->n_dsts, srcs, checked_bytes(args->count, method)};

@@ -9,7 +9,7 @@
 namespace everyarch {
 
 Method checked_method(everyarch_type type, everyarch_op op);
-void check_reduce_item(const everyarch_reduce_item &item, const Method &method);
+ReduceJob checked_reduce(const everyarch_reduce_item &item, const Method &method);
 std::pair<ReduceJob, Method> checked_general_reduce(const everyarch_reduce_args *args);
 ScalarJob checked_scalar_reduce(void *dst, everyarch_type dst_type, const void *src, std::size_t count,
                                 everyarch_type type, everyarch_op op);

@@ -121,7 +121,7 @@ struct ComplexType {
     if constexpr (Op == EVERYARCH_SUM)
       return Reduction<Summed, Sum>{};
     else if constexpr (Op == EVERYARCH_PROD)
-      return Reduction<Whole, Prod>{};
+      return Reduction<Whole, std::conditional_t<S == Shape::kScalar, ComplexProdOfAll, Prod>>{};
     else if constexpr (Op == EVERYARCH_AVG)
       return Reduction<Summed, Avg>{};
     else

@@ -89,6 +89,9 @@ START_TEST(bad_strided_copies_and_batches) {
   expect_refusal(strided({16, 4}, {16, 4}, {2, 2}, 0), "1 to 4");
   expect_refusal(strided({16, 4}, {16, 4}, {2, 2}, 5), "1 to 4");
   expect_refusal(strided({16, 1}, {16, 4}, {2, 2}, 2), "Strides are in bytes");
+  expect_refusal(strided({12, 4}, {16, 4}, {2, 4}, 2), "dst_strides[0] is 12, so 32 bytes would overlap within 28");
+  expect_refusal(strided({4, -12}, {16, 4}, {4, 2}, 2), "dst_strides[1] is -12");
+  expect_refusal(strided({0, 4}, {16, 4}, {2, 2}, 2), "would overlap");
   expect_refusal(strided({16, 4}, {0, 0}, {1ULL << 40, 1ULL << 40}, 2), "overflows");
   expect_refusal(strided({16, 4}, {PTRDIFF_MAX, 4}, {3, 2}, 2), "from src overflow");
   expect_refusal(strided({PTRDIFF_MIN, 4}, {16, 4}, {2, 2}, 2), "from dst overflow");
@@ -184,6 +187,10 @@ END_TEST
 START_TEST(empty_work_needs_no_pointers) {
   ck_assert_ok(everyarch_copy(backend().queue(), nullptr, nullptr, 0));
   ck_assert_ok(everyarch_reduce(backend().queue(), nullptr, nullptr, 2, 0, EVERYARCH_BF16, EVERYARCH_MAX));
+  const std::vector<everyarch_copy_item> copies(1000);
+  ck_assert_ok(everyarch_copy_batch(backend().queue(), copies.data(), copies.size()));
+  const std::vector<everyarch_reduce_item> sums(1000);
+  ck_assert_ok(everyarch_reduce_batch(backend().queue(), sums.data(), sums.size(), EVERYARCH_F32, EVERYARCH_AVG));
   ck_assert_ok(everyarch_queue_wait(backend().queue()));
   ck_assert_ok(everyarch_queue_test(backend().queue()));
 }

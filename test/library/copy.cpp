@@ -123,6 +123,48 @@ START_TEST(a_strided_copy_within_one_array) {
 }
 END_TEST
 
+START_TEST(dimensions_may_interleave) {
+  const Buffer src(random_bytes(6, 1), 0, Buffer::kDestination);
+  const Buffer dst(Bytes(8), 0, Buffer::kDestination);
+  const std::array<std::ptrdiff_t, 2> to{3, 2};
+  const std::array<std::ptrdiff_t, 2> from{3, 1};
+  const std::array<std::size_t, 2> extents{2, 3};
+  ck_assert_ok(
+      everyarch_copy_strided(backend().queue(), dst.data(), to.data(), src.data(), from.data(), extents.data(), 2, 1));
+  const Bytes in = src.read();
+  ck_assert((dst.read() == Bytes{in[0], {}, in[1], in[3], in[2], in[4], {}, in[5]}));
+}
+END_TEST
+
+// Each piece is the end of its source, at every alignment against the destination.
+START_TEST(a_batch_of_every_short_length_and_alignment) {
+  const Bytes content = random_bytes(5 << 20, 1);
+  std::vector<Buffer> sources;
+  for (std::size_t offset = 0; offset < 16; ++offset) sources.emplace_back(content, offset, Buffer::kSource);
+  std::vector<std::size_t> lengths(100);
+  std::iota(lengths.begin(), lengths.end(), 0);
+  lengths.insert(lengths.end(), {2047, 2048, 2049, 32767, 32768, 32769});
+  Bytes wanted;
+  std::vector<std::pair<std::size_t, everyarch_copy_item>> pieces;
+  const auto add = [&](const Buffer &src, std::size_t dst_offset, std::size_t bytes) {
+    wanted.resize(wanted.size() / 16 * 16 + 16 + dst_offset);
+    pieces.push_back({wanted.size(), {nullptr, src.data() + content.size() - bytes, bytes}});
+    wanted.insert(wanted.end(), content.data() + content.size() - bytes, content.data() + content.size());
+  };
+  for (const Buffer &src : sources)
+    for (std::size_t dst_offset = 0; dst_offset < 16; ++dst_offset)
+      for (const std::size_t bytes : lengths) add(src, dst_offset, bytes);
+  for (const std::size_t bytes : {4U << 20, (4U << 20) + 1}) add(sources[3], 5, bytes);
+
+  const Buffer dst(Bytes(wanted.size()), 0, Buffer::kDestination);
+  std::vector<everyarch_copy_item> items;
+  items.reserve(pieces.size());
+  for (const auto &[to, item] : pieces) items.push_back({dst.data() + to, item.src, item.bytes});
+  ck_assert_ok(everyarch_copy_batch(backend().queue(), items.data(), items.size()));
+  ck_assert(dst.read() == wanted);
+}
+END_TEST
+
 START_TEST(batches_of_any_length_and_mix) {
   const std::size_t n_items = std::array{1U, 145U, 146U, 290U, 5000U}.at(static_cast<std::size_t>(_i));
   std::mt19937 random(static_cast<unsigned>(_i));
@@ -142,7 +184,7 @@ START_TEST(batches_of_any_length_and_mix) {
   std::vector<everyarch_copy_item> items;
   items.reserve(n_items);
   for (const auto &[to, from, bytes] : pieces) items.push_back({dst.data() + to, src.data() + from, bytes});
-  ck_assert_ok(everyarch_queue_set_max_blocks(backend().queue(), _i == 2 ? 3 : 0));
+  ck_assert_ok(everyarch_queue_set_max_blocks(backend().queue(), _i == 2 || _i == 1 ? 3 : 0));
   ck_assert_ok(everyarch_copy_batch(backend().queue(), items.data(), items.size()));
   ck_assert_ok(everyarch_queue_set_max_blocks(backend().queue(), 0));
   items.assign(items.size(), {});
@@ -161,5 +203,7 @@ Suite *make_suite() {
                            {buffers_may_touch},
                            {random_strided_copies, 4},
                            {a_strided_copy_within_one_array},
+                           {dimensions_may_interleave},
+                           {a_batch_of_every_short_length_and_alignment},
                            {batches_of_any_length_and_mix, 5}});
 }

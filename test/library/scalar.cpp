@@ -65,6 +65,7 @@ START_TEST(nothing_gives_the_identity) {
   expect(kBf16, EVERYARCH_MIN, kF32, HUGE_VAL);
   expect(kBf16, EVERYARCH_MAX, kBf16, -HUGE_VAL);
   expect(kE4m3, EVERYARCH_MAX, kE4m3, -448);
+  expect(kE4m3, EVERYARCH_MIN, kF32, HUGE_VAL);
   expect(kI8, EVERYARCH_MAX, kI64, -128);
   expect(kI8, EVERYARCH_BAND, kI64, -1);
   expect(kU8, EVERYARCH_MIN, kU64, 255);
@@ -80,6 +81,15 @@ START_TEST(a_nan_is_found_wherever_it_stands) {
       elements[2 * place] = elements[2 * place + 1] = std::byte{0x7f};
       ck_assert(difference(total_of(elements, kF16, op, kF32, 1), encode(std::nan(""), kF32), kF32).empty());
     }
+}
+END_TEST
+
+START_TEST(a_lone_complex_infinity_is_its_own_product) {
+  for (const Type &type : {kC64, kTypes.back()}) {
+    Bytes element = encode(HUGE_VAL, type);
+    element.resize(type.bytes);
+    ck_assert(total_of(element, type, EVERYARCH_PROD, type) == element);
+  }
 }
 END_TEST
 
@@ -102,5 +112,6 @@ Suite *make_suite() {
   return suite_of("scalar", {{every_operator_and_result_type, kTypes.size()},
                              {nothing_gives_the_identity},
                              {a_nan_is_found_wherever_it_stands},
+                             {a_lone_complex_infinity_is_its_own_product},
                              {long_sums_keep_counting_and_repeat_exactly}});
 }

@@ -131,6 +131,13 @@ void replay(cudaGraph_t graph) {
   for (int i = 0; i < 2; ++i) require_cuda(cudaGraphLaunch(runnable, backend().stream()));
 }
 
+everyarch_status copy_in_pieces(everyarch_queue *queue, std::byte *dst, const std::byte *src, std::size_t pieces,
+                                std::size_t bytes) {
+  std::vector<everyarch_copy_item> items(pieces);
+  for (std::size_t i = 0; i < pieces; ++i) items[i] = {dst + bytes * i, src + bytes * i, bytes};
+  return everyarch_copy_batch(queue, items.data(), pieces);
+}
+
 START_TEST(batches_strides_and_totals_are_captured_within_the_limit_on_blocks) {
   const Copy batched;
   const Copy strided;
@@ -139,9 +146,7 @@ START_TEST(batches_strides_and_totals_are_captured_within_the_limit_on_blocks) {
   const Total total;
   everyarch_queue *const queue = backend().queue();
   const auto in_pieces = [queue](const Copy &copy) {
-    std::vector<everyarch_copy_item> items(500);
-    for (std::size_t i = 0; i < items.size(); ++i) items[i] = {copy.dst.data() + 10 * i, copy.src.data() + 10 * i, 10};
-    return everyarch_copy_batch(queue, items.data(), items.size());
+    return copy_in_pieces(queue, copy.dst.data(), copy.src.data(), 500, 10);
   };
   ck_assert_ok(everyarch_queue_set_max_blocks(queue, 3));
   cudaGraph_t graph = captured([&] {
@@ -206,6 +211,84 @@ START_TEST(streams_take_turns_at_the_workspace) {
   require_cuda(cudaGraphGetRootNodes(graph, nullptr, &roots));
   ck_assert_uint_eq(roots, 1);
   everyarch_queue_destroy(queue);
+}
+END_TEST
+
+START_TEST(interleaved_captures_each_keep_their_order) {
+  const Total total;
+  everyarch_queue *const queue = backend().queue();
+  const std::array<cudaStream_t, 3> streams{new_stream(), new_stream(), new_stream()};
+  cudaEvent_t event = nullptr;
+  require_cuda(cudaEventCreate(&event));
+  for (cudaStream_t origin : {streams[0], streams[1]})
+    require_cuda(cudaStreamBeginCapture(origin, cudaStreamCaptureModeGlobal));
+  require_cuda(cudaEventRecord(event, streams[0]));
+  require_cuda(cudaStreamWaitEvent(streams[2], event));
+  for (cudaStream_t stream : streams) {
+    ck_assert_ok(everyarch_queue_set_stream(queue, stream));
+    ck_assert_ok(total.enqueue(queue));
+  }
+  require_cuda(cudaEventRecord(event, streams[2]));
+  require_cuda(cudaStreamWaitEvent(streams[0], event));
+  for (cudaStream_t origin : {streams[0], streams[1]}) {
+    cudaGraph_t graph = nullptr;
+    std::size_t roots = 0;
+    require_cuda(cudaStreamEndCapture(origin, &graph));
+    require_cuda(cudaGraphGetRootNodes(graph, nullptr, &roots));
+    ck_assert_uint_eq(roots, 1);
+  }
+  ck_assert_ok(everyarch_queue_set_stream(queue, backend().stream()));
+}
+END_TEST
+
+START_TEST(a_queues_whole_life_leaves_a_capture_beside_it_alone) {
+  const Copy inside;
+  const Total beside;
+  cudaStream_t other = new_stream();
+  replay(captured([&] {
+    std::thread([&] {
+      everyarch_queue *queue = nullptr;
+      ck_assert_ok(everyarch_queue_create_cuda(&queue, 0, other));
+      ck_assert_ok(beside.enqueue(queue));
+      ck_assert_ok(everyarch_queue_wait(queue));
+      ck_assert_ok(everyarch_queue_test(queue));
+      everyarch_queue_destroy(queue);
+    }).join();
+    ck_assert_ok(inside.enqueue(backend().queue()));
+  }));
+  ck_assert(inside.arrived() && beside.arrived());
+}
+END_TEST
+
+// The first batch would need more launches than the driver can hold back, if it travelled in their arguments.
+START_TEST(batches_behind_a_held_stream_fill_the_ring_and_outlive_the_queue) {
+  constexpr std::size_t long_batch = 200000;
+  constexpr std::size_t short_batch = 300;
+  const Bytes content = random_bytes(long_batch + 40 * short_batch, 1);
+  const Buffer src(content, 0, Buffer::kSource);
+  const Buffer dst(Bytes(content.size()), 0, Buffer::kDestination);
+  const Total total;
+  cudaStream_t held = new_stream();
+  everyarch_queue *queue = nullptr;
+  ck_assert_ok(everyarch_queue_create_cuda(&queue, 0, held));
+  // More than the ring holds, so that the slots that are used below must have been handed back.
+  for (int i = 0; i < 3; ++i) {
+    ck_assert_ok(copy_in_pieces(queue, dst.data() + 1, src.data(), long_batch, 1));
+    ck_assert_ok(everyarch_queue_wait(queue));
+  }
+  Hold hold(held);
+  ck_assert_ok(copy_in_pieces(queue, dst.data(), src.data(), long_batch, 1));
+  for (std::size_t at = long_batch; at < content.size(); at += short_batch)
+    ck_assert_ok(copy_in_pieces(queue, dst.data() + at, src.data() + at, short_batch, 1));
+  ck_assert_ok(total.enqueue(queue));
+  std::thread releaser([&hold] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    hold.release();
+  });
+  everyarch_queue_destroy(queue);
+  require_cuda(cudaStreamQuery(held));
+  releaser.join();
+  ck_assert(dst.read() == content && total.arrived());
 }
 END_TEST
 
@@ -363,6 +446,9 @@ Suite *make_suite() {
                               {a_graph_replays_its_own_arguments},
                               {batches_strides_and_totals_are_captured_within_the_limit_on_blocks},
                               {streams_take_turns_at_the_workspace},
+                              {interleaved_captures_each_keep_their_order},
+                              {a_queues_whole_life_leaves_a_capture_beside_it_alone},
+                              {batches_behind_a_held_stream_fill_the_ring_and_outlive_the_queue},
                               {pinned_and_managed_memory},
                               {first_launches_get_past_a_kernel_that_waits_for_them},
                               {special_streams_work},

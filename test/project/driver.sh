@@ -16,6 +16,9 @@ with_driver() {
   fails env LD_LIBRARY_PATH="$scratch:${LD_LIBRARY_PATH-}" EVERYARCH_REQUIRE_GPU=1 "$top_builddir/everyarch-bench" --quick
 }
 
+: >libcuda.so.1
+fails env LD_LIBRARY_PATH="$scratch:${LD_LIBRARY_PATH-}" EVERYARCH_REQUIRE_GPU=1 "$top_builddir/everyarch-bench" --quick
+printed "no NVIDIA driver was found" "use a host queue"
 with_driver 10020 0
 printed "the NVIDIA driver supports CUDA 10.2" "Update the driver"
 with_driver 10020 100

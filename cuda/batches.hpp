@@ -1,0 +1,30 @@
+// Turns a batch of copies into launches.
+#pragma once
+
+#include "kernels.hpp"
+#include "launcher.hpp"
+#include "ring.hpp"
+
+namespace everyarch::cuda {
+
+class Batches {
+ public:
+  explicit Batches(const Launcher &launcher);
+
+  void copy(const everyarch_copy_item *items, std::size_t n_items);
+
+ private:
+  // Returns the first item that did not fit.
+  const everyarch_copy_item *launch_from(RingSlot *slot, const everyarch_copy_item *next,
+                                         const everyarch_copy_item *end);
+  void add_to_arguments(const everyarch_copy_item &item);
+  void launch_from_arguments();
+
+  const Launcher &launcher_;
+  Kernel from_arguments_;
+  Kernel from_ring_;
+  Ring ring_;
+  CopyBatchArguments arguments_{};
+};
+
+}  // namespace everyarch::cuda

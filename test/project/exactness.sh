@@ -1,0 +1,17 @@
+#!/bin/sh
+# Flags that would change the library's results stop its build.
+# shellcheck source=test/lib.sh
+. "${top_srcdir:?}/test/lib.sh"
+
+compile() { eval "${build_cxx:?} -std=c++17 -fsyntax-only $* -I\"\$top_srcdir/src\" program.cpp"; }
+
+echo >program.cpp
+flags="-ffast-math -ffinite-math-only"
+if compile -mfpmath=387 2>/dev/null; then flags="$flags -mfpmath=387"; fi
+
+echo '#include "core/operators.hpp"' >program.cpp
+succeeds compile
+for flag in $flags; do
+  fails compile "$flag"
+  printed "promises exact results"
+done
