@@ -44,7 +44,8 @@ struct Bf16 {
   using Stored = std::uint16_t;
   using Wide = float;
 
-  EVERYARCH_INLINE static Wide widen(Stored value) { return bit_cast<float>(std::uint32_t{value} << 16); }
+  // g++ 12 folds these shifts with those of part_of() and as_part() only if their counts are unsigned too.
+  EVERYARCH_INLINE static Wide widen(Stored value) { return bit_cast<float>(std::uint32_t{value} << 16U); }
 
   EVERYARCH_INLINE static Stored narrow(Wide value) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
@@ -56,7 +57,7 @@ struct Bf16 {
     // Rounding a NaN could carry out of it. Cutting it is safe: widening and arithmetic both leave
     // fraction bits in its upper half.
     const std::uint32_t to_nearest_even = value == value ? 0x7fff + ((bits >> 16) & 1) : 0;
-    return static_cast<Stored>((bits + to_nearest_even) >> 16);
+    return static_cast<Stored>((bits + to_nearest_even) >> 16U);
 #endif
   }
 };
@@ -93,9 +94,9 @@ struct SmallFloat {
         kSubnormalRounder;
     const std::int32_t normal = (size - kRebias + (1 << (kDropped - 1)) - 1 + ((size >> kDropped) & 1)) >> kDropped;
     std::int32_t code = size < kRebias + (1 << 23) ? subnormal : normal;
-    code = code < Overflow ? code : Overflow;
-    code = size == 0x7f800000 ? Infinity : code;
-    code = size > 0x7f800000 ? kMagnitude : code;
+    // One minimum, taken last: g++ 12 would shrink any later choice to Stored, and then pack each of its masks.
+    const std::int32_t limit = size < 0x7f800000 ? Overflow : size == 0x7f800000 ? Infinity : kMagnitude;
+    code = code < limit ? code : limit;
     return static_cast<Stored>(static_cast<std::uint32_t>(code) | ((bits & 0x80000000) >> kSignShift));
   }
 };
