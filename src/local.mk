@@ -30,11 +30,14 @@ src_libcode_la_SOURCES = \
   src/core/reduce_checks.hpp \
   src/core/reductions.hpp \
   src/core/scalar_result.hpp \
-  src/cpu/elementwise.hpp \
+  src/cpu/block.hpp \
+  src/cpu/elementwise.cpp \
+  src/cpu/f16c.hpp \
   src/cpu/float_modes.hpp \
   src/cpu/loops.cpp \
   src/cpu/loops.hpp \
   src/cpu/queue.cpp \
-  src/cpu/scalar.hpp \
+  src/cpu/scalar.cpp \
   src/cpu/strided.cpp \
-  src/cpu/strided.hpp
+  src/cpu/strided.hpp \
+  src/cpu/substitutes.hpp

@@ -29,17 +29,17 @@ class HostQueue final : public everyarch_queue {
 
   void reduce(const ReduceJob &job, const Method &method) override {
     const cpu::DefaultFloatModes modes;
-    loops_.elementwise[method.reduction](job, method);
+    cpu::reduce_elementwise(loops_, job, method);
   }
 
   void reduce_batch(const everyarch_reduce_item *items, std::size_t n_items, const Method &method) override {
     const cpu::DefaultFloatModes modes;
-    for (std::size_t i = 0; i < n_items; ++i) loops_.elementwise[method.reduction](job_of(items[i], method), method);
+    for (std::size_t i = 0; i < n_items; ++i) cpu::reduce_elementwise(loops_, job_of(items[i], method), method);
   }
 
   void reduce_scalar(const ScalarJob &job) override {
     const cpu::DefaultFloatModes modes;
-    loops_.scalar[job.method.reduction](job);
+    cpu::reduce_to_scalar(loops_, job);
   }
 
  private:

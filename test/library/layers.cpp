@@ -1,4 +1,6 @@
 // What lies above and below the C interface: the C++ header, and the loops of each instruction set.
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include "cpu/loops.hpp"
@@ -7,31 +9,110 @@
 
 namespace {
 
-START_TEST(every_instruction_set_gives_the_reference) {
-  using everyarch::Family;
-  const reference::Type &type = reference::kTypes.at(static_cast<std::size_t>(_i));
-  const Family family = std::array{Family::kSigned, Family::kUnsigned, Family::kFloat, Family::kComplex}.at(type.kind);
-  const std::vector<Bytes> sources = random_sources(type, 3, 3001);
-  const std::array<const void *, 3> srcs{sources[0].data(), sources[1].data(), sources[2].data()};
-  const auto all_loops = everyarch::cpu::usable_loops();
-  for (const everyarch_op op : reference::operators_of(type)) {
-    const everyarch::Method method{everyarch::reduction_index(type.id, op),     type.bytes, 0, 0,
-                                   everyarch::flip_for(family, type.bytes, op), 1};
-    Bytes first_total;
-    for (const everyarch::cpu::Loops *loops : all_loops) {
-      if (loops == nullptr) continue;
-      Bytes got(sources[0].size());
-      void *const dst = got.data();
-      loops->elementwise.at(method.reduction)({&dst, 1, {srcs.data(), nullptr, 0, 3}, got.size()}, method);
-      const std::string found = reference::difference(got, reference::reduce(sources, type, op), type);
-      ck_assert_msg(found.empty(), "operator %d: %s", op, found.c_str());
+using everyarch::cpu::Loops;
 
-      Bytes total(type.bytes);
-      loops->scalar.at(method.reduction)({total.data(), sources[0].data(), 3001, method, false, false});
-      if (first_total.empty()) first_total = total;
-      ck_assert(reference::difference(total, first_total, type).empty());
+std::vector<const Loops *> instruction_sets() {
+  std::vector<const Loops *> sets;
+  for (const Loops *loops : everyarch::cpu::usable_loops())
+    if (loops != nullptr) sets.push_back(loops);
+  return sets;
+}
+
+everyarch::Method method_of(const reference::Type &type, everyarch_op op, double scale = 1) {
+  using everyarch::Family;
+  const Family family = std::array{Family::kSigned, Family::kUnsigned, Family::kFloat, Family::kComplex}.at(type.kind);
+  return {everyarch::reduction_index(type.id, op),     type.bytes, 0, 0,
+          everyarch::flip_for(family, type.bytes, op), scale};
+}
+
+// In place, and with one destination and two, because the second rules out the loops that take all steps at once.
+void expect_reference_of_every_set(const std::vector<Bytes> &sources, const reference::Type &type, everyarch_op op,
+                                   std::optional<double> scale = {}) {
+  const Bytes wanted = reference::reduce(sources, type, op, scale);
+  std::vector<const void *> srcs;
+  srcs.reserve(sources.size());
+  for (const Bytes &source : sources) srcs.push_back(source.data());
+  for (const Loops *loops : instruction_sets()) {
+    for (const std::size_t n_dsts : {1U, 2U}) {
+      std::array<Bytes, 2> got{sources.back(), Bytes(wanted.size())};
+      const std::array<void *, 2> dsts{got[0].data(), got[1].data()};
+      srcs.back() = dsts[0];
+      reduce_elementwise(*loops, {dsts.data(), n_dsts, {srcs.data(), nullptr, 0, srcs.size()}, wanted.size()},
+                         method_of(type, op, scale.value_or(1)));
+      const std::string found = reference::difference(got.at(n_dsts - 1), wanted, type);
+      ck_assert_msg(found.empty(), "%s, operator %d, %zu sources, %zu destinations: %s", type.name, op, srcs.size(),
+                    n_dsts, found.c_str());
     }
   }
+}
+
+Bytes total_by(const Loops &loops, const Bytes &elements, const reference::Type &type, everyarch_op op,
+               const reference::Type &result) {
+  Bytes total(result.bytes);
+  reduce_to_scalar(loops, {total.data(), elements.data(), elements.size() / type.bytes, method_of(type, op),
+                           result.id != type.id, type.kind == reference::kSigned});
+  return total;
+}
+
+START_TEST(every_instruction_set_gives_the_reference) {
+  const reference::Type &type = reference::kTypes.at(static_cast<std::size_t>(_i));
+  for (const std::size_t n_srcs : {1U, 2U, 3U}) {
+    const std::vector<Bytes> sources = random_sources(type, n_srcs, 3001);
+    for (const everyarch_op op : reference::operators_of(type)) {
+      expect_reference_of_every_set(sources, type, op);
+      if (!type.is_integer() && (op == EVERYARCH_SUM || op == EVERYARCH_PROD))
+        expect_reference_of_every_set(sources, type, op, 0.3);
+    }
+  }
+}
+END_TEST
+
+START_TEST(every_instruction_set_gives_the_same_total) {
+  const reference::Type &type = reference::kTypes.at(static_cast<std::size_t>(_i));
+  const reference::Type &result = reference::widening_of(type);
+  // Floats near 1, because one NaN or overflow would hide the order of the rest.
+  Bytes elements = reference::random_elements(type, 40001, 1);
+  for (std::size_t at = 0; !type.is_integer() && at < elements.size(); at += type.part_bytes()) {
+    const bool imaginary = at % type.bytes != 0;
+    const Bytes part = reference::encode((imaginary ? 0 : 1) + std::sin(static_cast<double>(at)) / 20, type);
+    std::copy(part.begin(), part.end(), &elements[at]);
+  }
+  for (const everyarch_op op : reference::operators_of(type)) {
+    const Bytes wanted = type.is_integer() ? reference::reduce_to_scalar(elements, type, op, result)
+                                           : total_by(*instruction_sets().back(), elements, type, op, result);
+    for (const Loops *loops : instruction_sets())
+      ck_assert_msg(total_by(*loops, elements, type, op, result) == wanted, "%s, operator %d", type.name, op);
+  }
+}
+END_TEST
+
+START_TEST(every_instruction_set_converts_every_16_bit_float) {
+  const reference::Type &type = _i == 0 ? reference::kF16 : reference::kBf16;
+  // Each value meets itself, its neighbour, with which it ties, and one far away.
+  for (const std::size_t shift : {0U, 1U, 0x7a31U}) {
+    std::vector<Bytes> sources(2, Bytes(0x20000));
+    for (std::size_t i = 0; i < 0x10000; ++i) {
+      everyarch::store_as(&sources[0][2 * i], static_cast<std::uint16_t>(i));
+      everyarch::store_as(&sources[1][2 * i], static_cast<std::uint16_t>(i + shift));
+    }
+    for (const everyarch_op op : reference::operators_of(type)) expect_reference_of_every_set(sources, type, op);
+    if (shift == 0) expect_reference_of_every_set({sources[0]}, type, EVERYARCH_SUM);
+  }
+}
+END_TEST
+
+// The largest totals, with quotients as near to a whole number as they come.
+START_TEST(every_instruction_set_averages_integers_exactly) {
+  const reference::Type &type = reference::kTypes.at(static_cast<std::size_t>(_i));
+  if (!type.is_integer()) return;
+  const std::byte sign{static_cast<unsigned char>(type.kind == reference::kSigned ? 0x80 : 0)};
+  Bytes extremes(4 * type.bytes);
+  std::fill_n(extremes.begin(), 2 * type.bytes, std::byte{0xff});
+  for (std::size_t i = 1; i <= 4; ++i) extremes[i * type.bytes - 1] ^= sign;
+  std::vector<Bytes> sources(EVERYARCH_MAX_STRIDED_SOURCES, extremes);
+  sources[0][0] ^= std::byte{1};
+  sources[0][2 * type.bytes] ^= std::byte{1};
+  expect_reference_of_every_set(sources, type, EVERYARCH_AVG);
 }
 END_TEST
 
@@ -77,5 +158,8 @@ std::size_t memory_needed() { return 0; }
 
 Suite *make_suite() {
   return suite_of("layers", {{every_instruction_set_gives_the_reference, reference::kTypes.size()},
+                             {every_instruction_set_gives_the_same_total, reference::kTypes.size()},
+                             {every_instruction_set_converts_every_16_bit_float, 2},
+                             {every_instruction_set_averages_integers_exactly, reference::kTypes.size()},
                              {the_cxx_header_forwards_each_call}});
 }
