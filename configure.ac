@@ -4,6 +4,13 @@ AC_CONFIG_SRCDIR([src/everyarch.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])
 AC_CONFIG_HEADERS([config.h])
+
+dnl src/core/bits.hpp stops the flags that a macro gives away; these have none.
+AS_CASE(["$NVCCFLAGS $NVCC_APPEND_FLAGS"], [*-ftz?true* | *-fmad?true* | *-prec-div?false* | *-use_fast_math*],
+  [AC_MSG_ERROR([everyarch promises exact results, which --use_fast_math and its parts would break. Take them out of NVCCFLAGS.])])
+AS_CASE([$CXXFLAGS], [*-ffp-contract=fast* | *-ffp-contract=on*],
+  [AC_MSG_ERROR([everyarch promises exact results, which fused multiplications would break. Take -ffp-contract out of CXXFLAGS.])])
+
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall])
 AM_SILENT_RULES([yes])
 
@@ -32,8 +39,6 @@ AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 
 EVERYARCH_CUDA([11.8])
-AS_CASE(["$NVCCFLAGS $NVCC_APPEND_FLAGS"], [*-ftz?true* | *-fmad?true* | *-prec-div?false* | *-use_fast_math*],
-  [AC_MSG_ERROR([everyarch promises exact results, which --use_fast_math and its parts would break. Take them out of NVCCFLAGS.])])
 AC_DEFINE_UNQUOTED([EVERYARCH_IMAGES], ["$CUDA_IMAGES"], [The device code in the library.])
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])

@@ -43,6 +43,7 @@ const everyarch_copy_item *Batches::launch_from(RingSlot *slot, const everyarch_
   everyarch_copy_item *tiles_end = std::begin(slot->pieces);
   everyarch_copy_item *small = std::end(slot->pieces);
   for (; next != end && small - tiles_end >= most_for_item; ++next) {
+    if (next->bytes == 0) continue;
     if (next->bytes <= kLargestWarpPiece)
       *--small = *next;
     else if (next->bytes <= kLargestRingPiece)

@@ -132,7 +132,7 @@ EVERYARCH_API everyarch_status everyarch_copy(everyarch_queue *queue, void *dst,
  * pointer. Strides may be negative, and the source's may be 0. Put the densest dimension last.
  *
  * The two sides may lie in one array, but no byte may be both read and written, or written twice.
- * With an extent or element_bytes of 0, dst and src are ignored. */
+ * Only the plain cases of that are refused. With an extent or element_bytes of 0, dst and src are ignored. */
 EVERYARCH_API everyarch_status everyarch_copy_strided(everyarch_queue *queue, void *dst, const ptrdiff_t *dst_strides,
                                                       const void *src, const ptrdiff_t *src_strides,
                                                       const size_t *extents, size_t n_dims, size_t element_bytes);
@@ -208,7 +208,8 @@ EVERYARCH_API everyarch_status everyarch_reduce_batch(everyarch_queue *queue, co
  *
  * A CUDA queue uses a workspace of its own for this, and orders such calls across its streams. It
  * cannot order a graph's replays: the queue must outlive the graph, and a replay must not run beside
- * another scalar reduction of that queue. A queue can serve 8 captures at a time. */
+ * another scalar reduction of that queue. A capture that is left open must not be
+ * overtaken by 8 others with such calls of the same queue. */
 EVERYARCH_API everyarch_status everyarch_reduce_scalar(everyarch_queue *queue, void *dst, everyarch_type dst_type,
                                                        const void *src, size_t count, everyarch_type type,
                                                        everyarch_op op);

@@ -1,6 +1,7 @@
 #include "core/copy_checks.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/buffer_checks.hpp"
 
@@ -24,24 +25,30 @@ void add_outer_dimension(StridedJob &job, const Dimension &outer) {
     job.dims[job.n_dims++] = outer;
 }
 
-// Refuses where the dimensions up to some stride hold more bytes than they span. Dimensions may interleave,
-// so a few overlaps cannot be told from a sound layout without trying every index.
+// Refuses where two dimensions step to the same address, or those up to some stride hold more bytes than they span.
+// Dimensions may interleave, so other overlaps cannot be told from a sound layout without trying every index.
 void check_room(const std::ptrdiff_t *dst_strides, const std::size_t *extents, std::size_t n_dims,
                 std::size_t element_bytes) {
-  const auto step_of = [=](std::size_t i) {
-    return extents[i] == 1 ? 0 : static_cast<std::size_t>(std::abs(dst_strides[i]));
+  const auto step_of = [=](std::size_t i) { return static_cast<std::size_t>(std::abs(dst_strides[i])); };
+  const auto meet = [=](std::size_t wide, std::size_t narrow) {
+    if (wide == narrow || step_of(wide) > (extents[narrow] - 1) * step_of(narrow)) return false;
+    const std::size_t unit = std::max<std::size_t>(std::gcd(step_of(wide), step_of(narrow)), 1);
+    return step_of(narrow) / unit < extents[wide] && step_of(wide) / unit < extents[narrow];
   };
   for (std::size_t widest = n_dims; widest-- > 0;) {
+    if (extents[widest] == 1) continue;
     std::size_t bytes = element_bytes;
     std::size_t span = element_bytes;
+    bool met = false;
     for (std::size_t i = 0; i < n_dims; ++i) {
-      if (step_of(i) > step_of(widest)) continue;
+      if (extents[i] == 1 || step_of(i) > step_of(widest)) continue;
       bytes *= extents[i];
       span += (extents[i] - 1) * step_of(i);
+      met = met || meet(widest, i);
     }
-    if (bytes > span && extents[widest] > 1)
-      refuse("dst_strides[", widest, "] is ", dst_strides[widest], ", so ", bytes, " bytes would overlap within ", span,
-             ". Strides are in bytes.");
+    if (met || bytes > span)
+      refuse("dst_strides[", widest, "] is ", dst_strides[widest], ", so elements of ", element_bytes,
+             " bytes would overlap. Strides are in bytes.");
   }
 }
 
@@ -80,7 +87,7 @@ StridedJob checked_strided_copy(void *dst, const std::ptrdiff_t *dst_strides, co
     add_outer_dimension(job, {extents[i], dst_strides[i], src_strides[i]});
   }
   check_room(dst_strides, extents, n_dims, element_bytes);
-  if (job.n_dims == 0) check_copy({dst, src, job.row_bytes});
+  check_copy({dst, src, job.row_bytes});
   return job;
 }
 

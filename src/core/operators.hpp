@@ -96,9 +96,12 @@ struct Prod {
 struct ComplexProdOfAll : Prod {
   template <class T>
   EVERYARCH_INLINE static T apply(T a, T b) {
-    const bool a_is_one = a.real == 1 && a.imaginary == 0;
-    const bool b_is_one = b.real == 1 && b.imaginary == 0;
-    return b_is_one ? a : a_is_one ? b : Prod::apply(a, b);
+    return is_one(b) ? a : is_one(a) ? b : Prod::apply(a, b);
+  }
+  template <class Part>
+  EVERYARCH_INLINE static bool is_one(Complex<Part> value) {
+    return (bit_cast<BitsOf<Part>>(value.imaginary) |
+            (bit_cast<BitsOf<Part>>(value.real) ^ bit_cast<BitsOf<Part>>(Part{1}))) == 0;
   }
 };
 

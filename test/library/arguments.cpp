@@ -89,7 +89,12 @@ START_TEST(bad_strided_copies_and_batches) {
   expect_refusal(strided({16, 4}, {16, 4}, {2, 2}, 0), "1 to 4");
   expect_refusal(strided({16, 4}, {16, 4}, {2, 2}, 5), "1 to 4");
   expect_refusal(strided({16, 1}, {16, 4}, {2, 2}, 2), "Strides are in bytes");
-  expect_refusal(strided({12, 4}, {16, 4}, {2, 4}, 2), "dst_strides[0] is 12, so 32 bytes would overlap within 28");
+  expect_refusal(strided({12, 4}, {16, 4}, {2, 4}, 2), "dst_strides[0] is 12, so elements of 4 bytes would overlap");
+  expect_refusal(strided({16, 16}, {16, 4}, {2, 2}, 2), "would overlap");
+  expect_refusal(strided({24, 16}, {16, 4}, {3, 4}, 2), "would overlap");
+  const std::ptrdiff_t stride = 8;
+  const std::size_t extent = 2;
+  expect_refusal(everyarch_copy_strided(queue, at + 3, &stride, at, &stride, &extent, 1, 4), "overlap");
   expect_refusal(strided({4, -12}, {16, 4}, {4, 2}, 2), "dst_strides[1] is -12");
   expect_refusal(strided({0, 4}, {16, 4}, {2, 2}, 2), "would overlap");
   expect_refusal(strided({16, 4}, {0, 0}, {1ULL << 40, 1ULL << 40}, 2), "overflows");

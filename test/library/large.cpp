@@ -61,6 +61,41 @@ START_TEST(copies_and_a_total_of_over_four_gibibytes) {
 }
 END_TEST
 
+START_TEST(counts_of_exactly_two_and_four_billion) {
+  const Bytes tile = random_bytes(kTileCount, 1);
+  const support::Memory src = backend().allocate(kCount);
+  const support::Memory dst = backend().allocate(kCount);
+  fill(src.get(), kCount, tile);
+  const void *const first = src.get();
+  const everyarch_reduce_item item{dst.get(), &first, 1, std::size_t{1} << 32};
+  ck_assert_ok(everyarch_reduce_batch(backend().queue(), &item, 1, EVERYARCH_U8, EVERYARCH_SUM));
+  expect_filled(dst.get(), item.count, tile);
+  ck_assert_ok(everyarch_copy(backend().queue(), dst.get() + 1, first, item.count / 2));
+  expect_filled(dst.get() + 1, item.count / 2, tile);
+}
+END_TEST
+
+START_TEST(strides_and_rows_past_four_billion) {
+  const support::Memory memory = backend().allocate(kCount);
+  const Buffer seven({std::byte{7}}, 0, Buffer::kSource);
+  const std::ptrdiff_t packed = 1;
+  const std::ptrdiff_t still = 0;
+  ck_assert_ok(everyarch_copy_strided(backend().queue(), memory.get(), &packed, seven.data(), &still, &kCount, 1, 1));
+  expect_filled(memory.get(), kCount, Bytes(kTileCount, std::byte{7}));
+
+  const Buffer pair({std::byte{1}, std::byte{2}}, 0, Buffer::kSource);
+  const std::ptrdiff_t far = kCount - 1;
+  const std::size_t two = 2;
+  ck_assert_ok(everyarch_copy_strided(backend().queue(), memory.get(), &far, pair.data(), &packed, &two, 1, 1));
+  const Buffer total(Bytes(1), 0, Buffer::kDestination);
+  void *const dst = total.data();
+  const everyarch_reduce_args args{sizeof args,  &dst,          1,      nullptr, memory.get(), far, 2, 1,
+                                   EVERYARCH_U8, EVERYARCH_SUM, nullptr};
+  ck_assert_ok(everyarch_reduce_general(backend().queue(), &args));
+  ck_assert(total.read() == Bytes{std::byte{3}});
+}
+END_TEST
+
 START_TEST(sum_of_over_four_billion_elements) {
   Bytes tile = random_bytes(kTileCount * 2, 1);
   // No NaNs, whose payloads may differ.
@@ -79,5 +114,8 @@ END_TEST
 std::size_t memory_needed() { return 3 * kCount; }
 
 Suite *make_suite() {
-  return suite_of("large", {{copies_and_a_total_of_over_four_gibibytes}, {sum_of_over_four_billion_elements}});
+  return suite_of("large", {{copies_and_a_total_of_over_four_gibibytes},
+                            {counts_of_exactly_two_and_four_billion},
+                            {strides_and_rows_past_four_billion},
+                            {sum_of_over_four_billion_elements}});
 }

@@ -39,7 +39,8 @@ test_library_layers_host_LDADD = test/library/libharness.la src/libcode.la $(CUD
 test_library_span_host_SOURCES = test/library/span.cpp test/library/on_host.cpp
 
 if HAVE_NVCC
-suites += test/library/streams-cuda
+suites += test/library/peer-cuda test/library/streams-cuda
+test_library_peer_cuda_SOURCES = test/library/peer.cpp test/library/on_cuda.cpp
 test_library_streams_cuda_SOURCES = test/library/streams.cpp test/library/spin.cu test/library/spin.hpp \
   test/library/on_cuda.cpp
 test_library_streams_cuda_LDFLAGS = -static

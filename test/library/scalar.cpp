@@ -84,12 +84,13 @@ START_TEST(a_nan_is_found_wherever_it_stands) {
 }
 END_TEST
 
-START_TEST(a_lone_complex_infinity_is_its_own_product) {
-  for (const Type &type : {kC64, kTypes.back()}) {
-    Bytes element = encode(HUGE_VAL, type);
-    element.resize(type.bytes);
-    ck_assert(total_of(element, type, EVERYARCH_PROD, type) == element);
-  }
+START_TEST(a_lone_complex_number_is_its_own_product) {
+  for (const Type &type : {kC64, kTypes.back()})
+    for (const auto &[real, imaginary] : {std::pair{HUGE_VAL, 0.0}, {1, -0.0}}) {
+      Bytes element = encode(real, type);
+      for (const std::byte byte : encode(imaginary, type)) element.push_back(byte);
+      ck_assert(total_of(element, type, EVERYARCH_PROD, type) == element);
+    }
 }
 END_TEST
 
@@ -112,6 +113,6 @@ Suite *make_suite() {
   return suite_of("scalar", {{every_operator_and_result_type, kTypes.size()},
                              {nothing_gives_the_identity},
                              {a_nan_is_found_wherever_it_stands},
-                             {a_lone_complex_infinity_is_its_own_product},
+                             {a_lone_complex_number_is_its_own_product},
                              {long_sums_keep_counting_and_repeat_exactly}});
 }

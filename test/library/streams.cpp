@@ -178,6 +178,22 @@ START_TEST(batches_strides_and_totals_are_captured_within_the_limit_on_blocks) {
 }
 END_TEST
 
+START_TEST(a_batch_of_reductions_takes_as_few_launches_as_fit) {
+  const Copy copy;
+  const std::array<const void *, 2> srcs{copy.src.data(), copy.src.data()};
+  for (const auto &[n_items, launches] : {std::pair{55U, 1U}, {56U, 2U}}) {
+    std::vector<everyarch_reduce_item> items(n_items);
+    for (std::size_t i = 0; i < n_items; ++i) items[i] = {copy.dst.data() + i, srcs.data(), 2, 1};
+    cudaGraph_t graph = captured([&items] {
+      ck_assert_ok(everyarch_reduce_batch(backend().queue(), items.data(), items.size(), EVERYARCH_U8, EVERYARCH_SUM));
+    });
+    std::size_t nodes = 0;
+    require_cuda(cudaGraphGetNodes(graph, nullptr, &nodes));
+    ck_assert_uint_eq(nodes, launches);
+  }
+}
+END_TEST
+
 START_TEST(streams_take_turns_at_the_workspace) {
   const Total first;
   const Total second;
@@ -318,6 +334,14 @@ START_TEST(first_launches_get_past_a_kernel_that_waits_for_them) {
   require_cuda(spin_until_set(flag, flag + 2, waiting));
   ck_assert_ok(total.enqueue(backend().queue()));
   ck_assert_ok(copy.enqueue(backend().queue()));
+  ck_assert_ok(copy_in_pieces(backend().queue(), copy.dst.data(), copy.src.data(), 5, 10));
+  ck_assert_ok(copy_in_pieces(backend().queue(), copy.dst.data(), copy.src.data(), 500, 10));
+  for (const std::size_t row_bytes : {1U, 2U, 4U, 8U, 16U, 501U}) {
+    const std::ptrdiff_t pitch = 1024;
+    const std::size_t rows = 2;
+    ck_assert_ok(everyarch_copy_strided(backend().queue(), copy.dst.data(), &pitch, total.src.data(), &pitch, &rows, 1,
+                                        row_bytes));
+  }
   const void *const one = flag + 1;
   ck_assert_ok(everyarch_reduce(backend().queue(), flag, &one, 1, 1, EVERYARCH_I32, EVERYARCH_LOR));
   require_cuda(cudaStreamSynchronize(waiting));
@@ -445,6 +469,7 @@ Suite *make_suite() {
   return suite_of("streams", {{calls_only_enqueue},
                               {a_graph_replays_its_own_arguments},
                               {batches_strides_and_totals_are_captured_within_the_limit_on_blocks},
+                              {a_batch_of_reductions_takes_as_few_launches_as_fit},
                               {streams_take_turns_at_the_workspace},
                               {interleaved_captures_each_keep_their_order},
                               {a_queues_whole_life_leaves_a_capture_beside_it_alone},

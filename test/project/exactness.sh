@@ -15,3 +15,8 @@ for flag in $flags; do
   fails compile "$flag"
   printed "promises exact results"
 done
+
+for setting in CXXFLAGS=-ffp-contract=fast NVCCFLAGS=--use_fast_math "NVCCFLAGS=--fmad true"; do
+  fails "$top_srcdir/configure" "$setting"
+  printed "promises exact results"
+done
