@@ -44,9 +44,34 @@ AC_DEFINE_UNQUOTED([EVERYARCH_IMAGES], ["$CUDA_IMAGES"], [The device code in the
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test $have_check = yes])
 
+AC_ARG_WITH([mpi], [AS_HELP_STRING([--with-mpi@<:@=MODULE@:>@],
+  [use the MPI of this pkg-config module; by default the first of mpi-c, ompi-c and mpich, if any])])
+AS_CASE([$with_mpi], [no], [mpi_modules=], ["" | yes], [mpi_modules="mpi-c ompi-c mpich"], [mpi_modules=$with_mpi])
+have_mpi=no
+for mpi_module in $mpi_modules; do
+  PKG_CHECK_MODULES([MPI], [$mpi_module], [have_mpi=yes; break], [:])
+done
+AS_IF([test $have_mpi = yes], [AC_DEFINE([HAVE_MPI], [1], [MPI is there to compare with.])],
+  [test "${with_mpi:-no}" != no],
+  [AC_MSG_ERROR([pkg-config knows no $mpi_modules. Set PKG_CONFIG_PATH, or MPI_CFLAGS and MPI_LIBS.])],
+  [MPI_CFLAGS= MPI_LIBS=])
+
+AC_ARG_VAR([PLAIN_LOOP_FLAGS], [flags for the loops that everyarch-bench compares with on the CPU
+  (default: -O3 -march=native); packagers set -O3, so that it runs on other processors])
+AS_IF([test -z "$PLAIN_LOOP_FLAGS"], [
+  AC_LANG_PUSH([C++])
+  saved_CXXFLAGS=$CXXFLAGS
+  CXXFLAGS="$CXXFLAGS -march=native"
+  AC_COMPILE_IFELSE([AC_LANG_PROGRAM()], [PLAIN_LOOP_FLAGS="-O3 -march=native"], [PLAIN_LOOP_FLAGS=-O3])
+  CXXFLAGS=$saved_CXXFLAGS
+  AC_LANG_POP([C++])])
+AC_MSG_NOTICE([the benchmark's plain loops get $PLAIN_LOOP_FLAGS])
+
 AC_CONFIG_FILES([Makefile src/everyarch.pc])
 AC_OUTPUT
 
 EVERYARCH_SUMMARY
 AS_IF([test $have_check = no],
   [AS_ECHO(["Check 0.13 or newer was not found, so make check skips the library's suites."]) >&AS_MESSAGE_FD])
+AS_IF([test $have_mpi = no && test "$with_mpi" != no],
+  [AS_ECHO(["MPI was not found, so everyarch-bench does not compare with it."]) >&AS_MESSAGE_FD])

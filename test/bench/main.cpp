@@ -1,124 +1,160 @@
 #include <config.h>
 
-#include <getopt.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
+#include <cerrno>
+#include <cmath>
 #include <cstdlib>
-#include <iostream>
+#include <cstring>
 
-#include "bench/measure.hpp"
+#include "bench/groups.hpp"
+#include "bench/options.hpp"
+#include "bench/report.hpp"
 
 namespace bench {
 namespace {
 
-constexpr std::size_t kKiB = 1024;
-constexpr std::size_t kMiB = 1024 * kKiB;
-
-constexpr const char *kUsage = R"(Usage: everyarch-bench [--quick] [--host]
-
-Checks each copy and sum against a peer's result, then times the two in turns.
-Runs on the first GPU, or on the CPU if there is none.
-
-  --quick    one size and few samples: a check that all works, not a measurement
-  --host     run on the CPU even if there is a GPU
-  --version  print the library's version and device code
-
-ratio is the peer's time over ours. ceiling is our bytes read and written a second,
-as a share of the fastest plain copy in this run.
-EVERYARCH_REQUIRE_GPU=1 makes a missing GPU an error.
-Exit status: 0, 1 for a wrong result or another failure, 2 for bad usage.
-)";
-
-struct Options {
-  bool quick = false;
-  bool host = false;
-};
-
-void print_build() {
+void print_build(std::FILE *out) {
   const std::string images = everyarch_cuda_images();
-  std::printf("everyarch %s\nDevice code: %s\n", everyarch_version(), images.empty() ? "none" : images.c_str());
+  std::fprintf(out, "everyarch %s\nDevice code: %s\n", everyarch_version(), images.empty() ? "none" : images.c_str());
 }
 
-Options read_options(int argc, char **argv) {
-  static constexpr std::array<option, 5> known{{{"quick", no_argument, nullptr, 'q'},
-                                                {"host", no_argument, nullptr, 'c'},
-                                                {"version", no_argument, nullptr, 'v'},
-                                                {"help", no_argument, nullptr, 'h'},
-                                                {}}};
-  Options options;
-  int letter = 0;
-  while ((letter = getopt_long(argc, argv, "h", known.data(), nullptr)) != -1 && letter != '?') {
-    options.quick |= letter == 'q';
-    options.host |= letter == 'c';
-    if (letter == 'v') print_build();
-    if (letter == 'h') std::cout << kUsage;
-    if (letter == 'v' || letter == 'h') std::exit(EXIT_SUCCESS);
+// One line that is rewritten on a terminal, and a line for each group elsewhere.
+void show_progress(const Cases &cases, std::size_t done) {
+  if (isatty(STDERR_FILENO) != 0) {
+    std::fputs("\r\033[K", stderr);
+    if (done < cases.size())
+      std::fprintf(stderr, "[%zu/%zu] %s %s", done + 1, cases.size(), cases[done].group.c_str(),
+                   cases[done].name.c_str());
+  } else if (done < cases.size() && (done == 0 || cases[done].group != cases[done - 1].group)) {
+    std::fprintf(stderr, "[%zu/%zu] %s\n", done + 1, cases.size(), cases[done].group.c_str());
   }
-  if (letter == -1 && optind == argc) return options;
-  std::cerr << kUsage;
-  std::exit(2);
 }
 
-std::unique_ptr<support::Backend> choose_backend(const Options &options) {
-  try {
-    if (!options.host) return support::make_cuda_backend();
-  } catch (const support::NoGpu &reason) {
-    std::printf("No GPU: %s\n", reason.what());
+class Run {
+ public:
+  explicit Run(const Options &options) : options_(options), text_(options.csv == "-" ? stderr : stdout) {}
+
+  void all() {
+    print_build(text_);
+    Cases on_gpu;
+    const std::unique_ptr<Rig> gpu = options_.groups == std::set<std::string>{"host"} ? nullptr : open_gpu(on_gpu);
+    Cases on_host;
+    const std::unique_ptr<Rig> host = make_host_rig();
+    add_host_cases(on_host, *host, options_.quick);
+    Cases picked;
+    for (Cases *cases : {&on_gpu, &on_host}) {
+      cases->erase(std::remove_if(cases->begin(), cases->end(), [&](const Case &work) { return !options_.pick(work); }),
+                   cases->end());
+      picked.insert(picked.end(), cases->begin(), cases->end());
+    }
+    options_.check_filters(picked);
+
+    // Before the work, so that a bad path costs no run.
+    std::FILE *const csv = !options_.csv         ? nullptr
+                           : options_.csv == "-" ? stdout
+                                                 : std::fopen(options_.csv->c_str(), "w");
+    if (options_.csv && csv == nullptr) fail_to_write();
+    if (!on_gpu.empty()) measure(*gpu, on_gpu, options_.quick ? 256 * kMiB : kGiB);
+    if (!on_host.empty()) measure(*host, on_host, options_.quick ? 32 * kMiB : 512 * kMiB);
+    if (csv != stdout) print_table(rows_, stdout);
+    std::fprintf(text_, "\n%zu cases verified, %zu skipped.\n", verified_, picked.size() - verified_);
+    if (csv != nullptr) print_csv(rows_, csv);
+    if (csv != nullptr && std::fclose(csv) != 0) fail_to_write();
   }
-  return support::make_host_backend();
-}
 
-std::unique_ptr<Peers> peers_for([[maybe_unused]] const support::Backend &backend) {
+ private:
+  [[noreturn]] void fail_to_write() const {
+    throw std::runtime_error("cannot write '" + *options_.csv + "': " + std::strerror(errno) + ".");
+  }
+
+  std::unique_ptr<Rig> open_gpu([[maybe_unused]] Cases &cases) const {
+    try {
 #ifdef HAVE_NVCC
-  if (backend.stream() != nullptr) return make_cuda_peers(backend.stream());
+      std::unique_ptr<Rig> rig = make_cuda_rig();
+      add_gpu_copies(cases, *rig, options_.quick);
+      add_gpu_batches(cases, *rig, options_.quick);
+      add_gpu_reductions(cases, *rig, options_.quick);
+      add_gpu_costs(cases, *rig);
+      return rig;
+#else
+      support::make_cuda_backend();  // for its reason
 #endif
-  return make_host_peers();
-}
-
-void run(const Options &options) {
-  print_build();
-  const auto backend = choose_backend(options);
-  const auto peers = peers_for(*backend);
-  std::vector<std::size_t> sizes{256 * kKiB, 64 * kMiB};
-  Effort effort{256 * kMiB, 0.01, 5};
-  if (backend->stream() != nullptr) {
-    sizes = {64 * kKiB, kMiB, 16 * kMiB, 256 * kMiB};
-    effort = {1024 * kMiB, 0.005, 9};
-  }
-  if (options.quick) {
-    sizes = {4 * kMiB};
-    effort = {64 * kMiB, 0.001, 3};
+    } catch (const support::NoGpu &reason) {
+      if (!options_.groups.empty())
+        throw std::runtime_error(std::string("only the group host runs without a GPU: ") + reason.what());
+      std::fprintf(text_, "No GPU: %s\n", reason.what());
+    }
+    return nullptr;
   }
 
-  Measurer measurer(*backend, *peers, effort, sizes.back());
-  const double ceiling = measurer.copy_ceiling();
-  std::printf("Running on %s; copy ceiling %.1f GB/s\n\n", backend->name().c_str(), ceiling / 1e9);
-  std::printf("%-7s %-24s %10s %8s %8s  %-21s %10s %6s\n", "group", "case", "ours us", "GB/s", "ceiling", "peer",
-              "peer us", "ratio");
-  const std::vector<Case> cases = list_cases(backend->queue(), *peers, sizes);
-  for (const Case &work : cases) {
-    measurer.verify(work);
-    const Times times = measurer.time(work);
-    const double rate = static_cast<double>(work.bytes * (work.n_srcs + 1)) / times.ours;
-    std::printf("%-7s %-24s %10.2f %8.1f %7.1f%%  %-21s %10.2f %6.2f\n", work.group.c_str(), work.name.c_str(),
-                times.ours * 1e6, rate / 1e9, 100 * rate / ceiling, work.peer_name.c_str(), times.peer * 1e6,
-                times.peer / times.ours);
-    static_cast<void>(std::fflush(stdout));
+  void measure(const Rig &rig, const Cases &cases, std::size_t least_pool_bytes) {
+    Cases sized_for = rig.ceilings(options_.quick);
+    const std::size_t n_ceilings = sized_for.size();
+    sized_for.insert(sized_for.end(), cases.begin(), cases.end());
+    Pools pools(rig, sized_for, least_pool_bytes + kMiB);
+    Measurer measurer(rig, pools, options_.quick);
+
+    std::array<double, 3> ceilings{HUGE_VAL, HUGE_VAL, HUGE_VAL};
+    const auto ceiling_of = [&](const Case &work) -> double & {
+      return ceilings.at(static_cast<std::size_t>(work.ceiling));
+    };
+    std::fprintf(text_, "Running on %s", rig.backend().name().c_str());
+    for (std::size_t i = 0; i < n_ceilings; ++i) {
+      const Case &work = sized_for[i];
+      ceiling_of(work) = static_cast<double>(work.traffic) / measurer.time(work, work.modes[0]).peer_seconds;
+      std::fprintf(text_, "; %s ceiling %.1f GB/s", work.ceiling == Ceiling::kCopy ? "copy" : "read",
+                   ceiling_of(work) / 1e9);
+    }
+    std::fputc('\n', text_);
+    std::fflush(text_);
+
+    std::string skipped;
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      const Case &work = cases[i];
+      show_progress(cases, i);
+      if (!pools.hold(work)) {
+        skipped += "Skipped for lack of memory: " + work.group + " " + work.name + "\n";
+        continue;
+      }
+      measurer.verify(work);
+      ++verified_;
+      for (const Mode mode : work.modes) {
+        const Times times = measurer.time(work, mode);
+        rows_.push_back(
+            {work.group, work.name, mode, times, static_cast<double>(work.traffic) / times.ours / ceiling_of(work)});
+      }
+    }
+    show_progress(cases, cases.size());
+    std::fputs(skipped.c_str(), text_);
   }
-  std::printf("\nAll %zu results verified.\n", cases.size());
-}
+
+  const Options &options_;
+  std::FILE *text_;
+  std::vector<Row> rows_;
+  std::size_t verified_ = 0;
+};
 
 }  // namespace
 }  // namespace bench
 
 int main(int argc, char **argv) {
   try {
-    bench::run(bench::read_options(argc, argv));
+    const bench::Options options = bench::read_options(argc, argv);
+    if (options.help)
+      std::fputs(bench::usage(), stdout);
+    else if (options.version)
+      bench::print_build(stdout);
+    else
+      bench::Run(options).all();
     return EXIT_SUCCESS;
+  } catch (const bench::BadUsage &error) {
+    std::fprintf(stderr, "everyarch-bench: %s\n\n%s", error.what(), bench::usage());
+    return 2;
   } catch (const std::exception &error) {
-    std::cout.flush();
-    std::cerr << "everyarch-bench: " << error.what() << '\n';
+    std::fflush(stdout);
+    std::fprintf(stderr, "\neveryarch-bench: %s\n", error.what());
     return EXIT_FAILURE;
   }
 }

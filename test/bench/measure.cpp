@@ -1,105 +1,116 @@
 #include "bench/measure.hpp"
 
 #include <algorithm>
-#include <cstdint>
-#include <cstring>
-#include <random>
-#include <vector>
+#include <cmath>
 
 namespace bench {
 namespace {
 
-// Between buffers: room for their offsets, and keeps them aligned.
-constexpr std::size_t kGap = 4096;
+// As a float of any width it is an ordinary number, which work in place needs.
+constexpr unsigned char kPoison = 0x3d;
 
-support::Memory allocate(const support::Backend &backend, std::size_t bytes) {
-  if (backend.free_bytes() < bytes)
-    throw std::runtime_error("this run needs a further " + std::to_string(bytes >> 20) +
-                             " MiB, which is not free. Try --quick.");
-  return backend.allocate(bytes);
-}
-
-// Every 16 bits are a bf16 of either sign between 2^-7 and 2, so the same bytes are ordinary f32s too.
-void fill_randomly(const support::Backend &backend, std::byte *memory, std::size_t bytes) {
-  std::mt19937_64 random(bytes);
-  std::vector<std::uint64_t> words(1 << 20);
-  const std::size_t chunk = words.size() * sizeof words[0];
-  for (std::size_t at = 0; at < bytes; at += chunk) {
-    for (std::uint64_t &word : words) word = (random() & 0x83ff83ff83ff83ff) | 0x3c003c003c003c00;
-    backend.transfer(memory + at, words.data(), std::min(chunk, bytes - at));
-  }
-}
+// A sample is long against the clock's own cost, but has fewer calls than would fill the driver's queue.
+constexpr double kSampleSeconds = 0.004;
+constexpr double kMostCalls = 200;
+// Short samples are the noisy ones, so there are as many as fit in this time.
+constexpr double kContenderSeconds = 0.06;
+constexpr double kFewestSamples = 9;
+constexpr double kMostSamples = 61;
+// A peer that starts this many times slower than another will not be the fastest.
+constexpr double kHopeless = 3;
 
 double median(std::vector<double> values) {
   std::sort(values.begin(), values.end());
   return values[values.size() / 2];
 }
 
+struct Entrant {
+  const Contender *who;
+  double estimate;
+  std::function<double()> sample = {};
+  std::vector<double> samples = {};
+};
+
 }  // namespace
 
-Measurer::Measurer(const support::Backend &backend, const Peers &peers, const Effort &effort,
-                   std::size_t largest_buffer)
-    : backend_(backend),
-      peers_(peers),
-      effort_(effort),
-      source_bytes_(std::max(2 * effort.pool_bytes, kMostSources * largest_buffer) + kMostSources * kGap),
-      destination_bytes_(effort.pool_bytes + kMostSources * kGap),
-      sources_(allocate(backend, source_bytes_)),
-      destinations_(allocate(backend, destination_bytes_)) {
-  fill_randomly(backend_, sources_.get(), source_bytes_);
-  fill_randomly(backend_, destinations_.get(), destination_bytes_);
-}
-
-Buffers Measurer::next_buffers(const Case &work) {
-  const std::size_t pitch = work.bytes + kGap;
-  Buffers buffers{destinations_.get() + turn_ % (destination_bytes_ / pitch) * pitch + work.dst_offset, {}};
-  for (std::size_t i = 0; i < work.n_srcs; ++i)
-    buffers.srcs.at(i) = sources_.get() + (turn_ * work.n_srcs + i) % (source_bytes_ / pitch) * pitch + work.src_offset;
-  ++turn_;
-  return buffers;
-}
-
-double Measurer::copy_ceiling() {
-  const std::size_t bytes = effort_.pool_bytes;
-  const Times times =
-      time({"", "", bytes, 1, 0, 0, [&](const Buffers &at) { peers_.plain_copy(at.dst, at.srcs[0], bytes); },
-            [&](const Buffers &at) { peers_.copy(at.dst, at.srcs[0], bytes); }, ""});
-  return 2 * static_cast<double>(bytes) / std::min(times.ours, times.peer);
-}
-
 void Measurer::verify(const Case &work) {
-  const Buffers buffers = next_buffers(work);
-  const auto result_of = [&](const Action &action, unsigned char poison) {
-    std::vector<unsigned char> bytes(work.bytes, poison);
-    backend_.transfer(buffers.dst, bytes.data(), bytes.size());
-    action(buffers);
-    backend_.transfer(bytes.data(), buffers.dst, bytes.size());
-    return bytes;
+  const Buffers at = pools_.next(work);
+  std::byte *const room = at.dst - work.dst.offset;
+  const auto digest_after = [&](const Call &call) {
+    rig_.fill(room, Pools::room_of(work.dst), kPoison);
+    call();
+    return rig_.digest(room, Pools::room_of(work.dst));
   };
-  // With different poison, a byte that neither writes is a difference too.
-  if (result_of(work.ours, 0x00) != result_of(work.peer, 0xff))
-    throw std::runtime_error(work.group + " " + work.name + ": the result differs from that of " + work.peer_name +
-                             ".");
+  const auto total = [&] {
+    float value = 0;
+    rig_.backend().transfer(&value, at.dst, sizeof value);
+    return value;
+  };
+  const std::string name = work.group + " " + work.name;
+  const std::uint64_t untouched = digest_after([] {});
+  const std::uint64_t ours = digest_after(work.ours.prepare(at));
+  if (ours == untouched) throw std::runtime_error(name + ": no result was written.");
+  const float our_total = total();
+  for (const Contender &other : work.reference.prepare ? std::vector{work.reference} : work.peers)
+    if (digest_after(other.prepare(at)) != ours &&
+        !(work.tolerance > 0 && std::abs(total() - our_total) <= work.tolerance))
+      throw std::runtime_error(name + ": the result differs from that of " + other.name + ".");
 }
 
-Times Measurer::time(const Case &work) {
-  const auto seconds_a_call = [&](const Action &action, std::size_t calls) {
-    const double seconds = peers_.seconds([&] {
-      for (std::size_t i = 0; i < calls; ++i) action(next_buffers(work));
-    });
-    return seconds / static_cast<double>(calls);
+std::function<double()> Measurer::sampler(const Case &work, const Contender &who, Mode mode, std::size_t calls) {
+  const auto n = static_cast<double>(calls);
+  if (mode == Mode::kWall)
+    return [=, &work, &who] {
+      double seconds = 0;
+      for (std::size_t i = 0; i < calls; ++i)
+        seconds += host_seconds([this, call = who.prepare(pools_.next(work))] {
+          call();
+          support::require_ok(everyarch_queue_wait(rig_.queue()));
+        });
+      return seconds / n;
+    };
+  const auto stopwatch = [=, &work, &who] {
+    std::vector<Call> prepared(calls);
+    for (Call &call : prepared) call = who.prepare(pools_.next(work));
+    return rig_.stopwatch(mode, std::move(prepared));
   };
-  const double estimate = std::min(seconds_a_call(work.ours, 1), seconds_a_call(work.peer, 1));
-  const auto calls = static_cast<std::size_t>(std::clamp(effort_.sample_seconds / estimate, 1.0, 1000.0));
+  if (mode == Mode::kGraph) return [n, replay = stopwatch()] { return replay() / n; };
+  return [=] { return stopwatch()() / n; };
+}
 
-  // In turns, so that a drift in clocks or load falls on both.
-  std::vector<double> ours;
-  std::vector<double> peer;
-  for (std::size_t sample = 0; sample < effort_.samples; ++sample) {
-    ours.push_back(seconds_a_call(work.ours, calls));
-    peer.push_back(seconds_a_call(work.peer, calls));
+Times Measurer::time(const Case &work, Mode mode) {
+  const auto enter = [&](const Contender &who) {
+    const auto once = sampler(work, who, mode, 1);
+    const double first = once();
+    return Entrant{&who, first > kContenderSeconds ? first : std::min({first, once(), once()})};
+  };
+  std::vector<Entrant> entrants;
+  double best = HUGE_VAL;
+  for (const Contender &peer : work.peers) best = std::min(best, entrants.emplace_back(enter(peer)).estimate);
+  entrants.erase(std::remove_if(entrants.begin(), entrants.end(),
+                                [=](const Entrant &peer) { return peer.estimate > kHopeless * best; }),
+                 entrants.end());
+  const std::size_t n_peers = entrants.size();
+  if (work.ours.prepare) best = std::min(best, entrants.emplace_back(enter(work.ours)).estimate);
+
+  const double calls =
+      std::clamp(std::ceil(kSampleSeconds / best), 1.0, quick_ || mode == Mode::kWall ? 20 : kMostCalls);
+  const auto samples = static_cast<std::size_t>(
+      quick_ ? 3 : std::clamp(kContenderSeconds / (calls * best), kFewestSamples, kMostSamples));
+  for (Entrant &entrant : entrants) entrant.sample = sampler(work, *entrant.who, mode, static_cast<std::size_t>(calls));
+  // In turns, so that a drift in clocks or load falls on all.
+  for (std::size_t i = 0; i < samples; ++i)
+    for (Entrant &entrant : entrants) entrant.samples.push_back(entrant.sample());
+
+  Times times;
+  for (std::size_t i = 0; i < entrants.size(); ++i) {
+    const double seconds = median(entrants[i].samples);
+    if (i == n_peers)
+      times.ours = seconds;
+    else if (i == 0 || seconds < times.peer_seconds)
+      times = {0, entrants[i].who->name, seconds};
   }
-  return {median(ours), median(peer)};
+  return times;
 }
 
 }  // namespace bench

@@ -1,47 +1,33 @@
-// Verifies and times cases on random data, moving through more memory than any cache holds.
+// Verifies a case, and times its contenders in turns.
 #pragma once
 
-#include <cstddef>
-#include <utility>
-
-#include "bench/cases.hpp"
-#include "support/backend.hpp"
+#include "bench/pools.hpp"
 
 namespace bench {
 
-struct Effort {
-  std::size_t pool_bytes;  // of destinations; the sources get twice as much, or what the largest case needs
-  double sample_seconds;
-  std::size_t samples;
-};
-
-// Seconds a call.
+// Seconds a call. Without peers, `peer` is empty.
 struct Times {
-  double ours;
-  double peer;
+  double ours = 0;
+  std::string peer;
+  double peer_seconds = 0;
 };
 
 class Measurer {
  public:
-  Measurer(const support::Backend &backend, const Peers &peers, const Effort &effort, std::size_t largest_buffer);
+  Measurer(const Rig &rig, Pools &pools, bool quick) : rig_(rig), pools_(pools), quick_(quick) {}
 
-  // Bytes read plus written a second, by the faster of the peers' two copies of the whole pool.
-  [[nodiscard]] double copy_ceiling();
-  // Throws unless our result equals the peer's, byte for byte.
+  // Throws unless the results agree.
   void verify(const Case &work);
-  [[nodiscard]] Times time(const Case &work);
+  // Against the fastest peer.
+  [[nodiscard]] Times time(const Case &work, Mode mode);
 
  private:
-  Buffers next_buffers(const Case &work);
+  // Gives seconds a call, each time that it is called.
+  std::function<double()> sampler(const Case &work, const Contender &who, Mode mode, std::size_t calls);
 
-  const support::Backend &backend_;
-  const Peers &peers_;
-  Effort effort_;
-  std::size_t source_bytes_;
-  std::size_t destination_bytes_;
-  support::Memory sources_;
-  support::Memory destinations_;
-  std::size_t turn_ = 0;
+  const Rig &rig_;
+  Pools &pools_;
+  bool quick_;
 };
 
 }  // namespace bench

@@ -1,0 +1,72 @@
+// One piece of work, as the library and its peers each do it.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "bench/buffers.hpp"
+
+namespace bench {
+
+inline constexpr std::size_t kKiB = 1024;
+inline constexpr std::size_t kMiB = 1024 * kKiB;
+inline constexpr std::size_t kGiB = 1024 * kMiB;
+
+using Call = std::function<void()>;
+
+struct Contender {
+  std::string name;
+  // What this does is not timed; the call that it returns is.
+  std::function<Call(const Buffers &)> prepare;
+};
+
+template <class Action>
+Contender contender(const std::string &name, Action action) {
+  return {name, [action](const Buffers &at) -> Call { return [action, at] { action(at); }; }};
+}
+
+enum class Mode {
+  kStream,  // back to back, by the GPU's clock
+  kGraph,   // the same calls replayed from a graph
+  kWall,    // each call until its work is done, by the host's clock
+  kEnqueue  // the calls alone, by the host's clock
+};
+
+enum class Ceiling { kCopy, kRead, kNone };
+
+// The memory that one buffer spans.
+struct Extent {
+  std::size_t bytes = 0;
+  std::size_t offset = 0;  // past an aligned address
+  std::size_t step = 0;    // to the next call's buffer, where that can lie in the gaps of this one
+};
+
+struct Case {
+  std::string group;
+  std::string name;
+  std::string type;      // "" for bytes
+  std::size_t size = 0;  // the one in the name, or 0
+  std::vector<Mode> modes;
+
+  Extent dst;
+  Extent src;
+  std::size_t n_srcs = 1;
+  std::size_t traffic = 0;  // bytes read and written
+  Ceiling ceiling = Ceiling::kCopy;
+
+  Contender ours;
+  // Each must give our result, unless there is a reference.
+  std::vector<Contender> peers;
+  // Not timed.
+  Contender reference;
+  // If not 0, the result is one f32 and may differ by this much.
+  double tolerance = 0;
+};
+
+using Cases = std::vector<Case>;
+
+std::string size_text(std::size_t bytes);
+
+}  // namespace bench

@@ -1,0 +1,18 @@
+// The cases. Each function adds its groups; `quick` keeps a few small cases of each.
+#pragma once
+
+#include "bench/rig.hpp"
+
+namespace bench {
+
+void add_gpu_copies(Cases &cases, const Rig &rig, bool quick);
+void add_gpu_batches(Cases &cases, const Rig &rig, bool quick);
+void add_gpu_reductions(Cases &cases, const Rig &rig, bool quick);
+void add_gpu_costs(Cases &cases, const Rig &rig);
+void add_host_cases(Cases &cases, const Rig &rig, bool quick);
+
+inline std::vector<std::size_t> sizes_for(bool quick, std::size_t quick_size, const std::vector<std::size_t> &sizes) {
+  return quick ? std::vector{quick_size} : sizes;
+}
+
+}  // namespace bench
