@@ -18,7 +18,8 @@ class Copies {
  private:
   const Launcher &launcher_;
   Kernel contiguous_;
-  std::array<Kernel, kUnitSizes> strided_{};
+  Kernel segments_;
+  std::array<Kernel, kUnitSizes> units_{};
 };
 
 }  // namespace everyarch::cuda

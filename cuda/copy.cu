@@ -1,6 +1,7 @@
 #include <array>
 
 #include "kernels.hpp"
+#include "overlap.cuh"
 #include "pieces.cuh"
 #include "vectors.cuh"
 
@@ -9,6 +10,9 @@ namespace everyarch::cuda {
 __device__ __forceinline__ void copy_share(const CopyArguments &work, unsigned block, unsigned blocks) {
   std::byte *const dst = work.dst + work.span.head_bytes;
   const std::byte *const src = work.src + work.span.head_bytes;
+  await_earlier_work(blockIdx.x, [&] {
+    if (first_item(block) < work.span.vectors) prefetch(src + first_item(block) * kVectorBytes);
+  });
 #pragma unroll 1
   for (std::size_t item = first_item(block); item < work.span.items; item += std::size_t{blocks} * kBlockThreads)
     visit_item<1>(
@@ -45,6 +49,7 @@ __device__ __forceinline__ void fetch(everyarch_copy_item *shared, const everyar
 
 template <unsigned TeamThreads>
 __device__ __forceinline__ void copy_fetched(const everyarch_copy_item &piece) {
+  await_earlier_work(blockIdx.x, [] {});
   copy_piece<TeamThreads, kPieceVectorsInFlight>(static_cast<std::byte *>(piece.dst),
                                                  static_cast<const std::byte *>(piece.src),
                                                  static_cast<unsigned>(piece.bytes));
@@ -70,24 +75,47 @@ __global__ void __launch_bounds__(kBlockThreads) copy_ring(const CopyRingArgumen
     *static_cast<volatile unsigned *>(&loan.slot->returned_loans) = loan.number;
 }
 
+struct Place {
+  std::byte *dst;
+  const std::byte *src;
+  std::size_t in_row;
+};
+
+__device__ __forceinline__ Place place_of(const StridedArguments &arguments, std::uint64_t item,
+                                          std::size_t item_bytes) {
+  const std::size_t in_row = arguments.row.split(item) * item_bytes;
+  Place place{arguments.dst + in_row, arguments.src + in_row, in_row};
+#pragma unroll
+  for (std::size_t i = 0; i < EVERYARCH_MAX_DIMENSIONS; ++i) {
+    const bool outermost = i + 1 == arguments.n_steps;
+    const auto index = static_cast<std::ptrdiff_t>(outermost ? item : arguments.steps[i].extent.split(item));
+    place.dst += index * arguments.steps[i].dst_stride;
+    place.src += index * arguments.steps[i].src_stride;
+    if (outermost) break;
+  }
+  return place;
+}
+
 template <class Unit>
-__global__ void __launch_bounds__(kBlockThreads) copy_strided(const StridedArguments arguments) {
+__global__ void __launch_bounds__(kBlockThreads) copy_units(const StridedArguments arguments) {
 #pragma unroll 1
   for (std::size_t item = first_item(blockIdx.x); item < arguments.items;
        item += std::size_t{gridDim.x} * kBlockThreads) {
-    std::uint64_t rest = item;
-    const std::size_t in_row = arguments.row.split(rest) * sizeof(Unit);
-    std::byte *dst = arguments.dst + in_row;
-    const std::byte *src = arguments.src + in_row;
-#pragma unroll
-    for (std::size_t i = 0; i < EVERYARCH_MAX_DIMENSIONS; ++i) {
-      const bool outermost = i + 1 == arguments.n_steps;
-      const auto index = static_cast<std::ptrdiff_t>(outermost ? rest : arguments.steps[i].extent.split(rest));
-      dst += index * arguments.steps[i].dst_stride;
-      src += index * arguments.steps[i].src_stride;
-      if (outermost) break;
-    }
-    store_as(dst, load_as<Unit>(src));
+    const Place place = place_of(arguments, item, sizeof(Unit));
+    await_earlier_work(item / kBlockThreads, [&] { prefetch(place.src); });
+    store_as(place.dst, load_as<Unit>(place.src));
+  }
+}
+
+__global__ void __launch_bounds__(kBlockThreads) copy_segments(const StridedArguments arguments) {
+#pragma unroll 1
+  for (std::size_t item = first_item(blockIdx.x) / kWarp; item < arguments.items;
+       item += std::size_t{gridDim.x} * kBlockWarps) {
+    const Place place = place_of(arguments, item, kSegmentBytes);
+    const auto bytes = static_cast<unsigned>(min(arguments.row_bytes - place.in_row, std::size_t{kSegmentBytes}));
+    await_earlier_work(item / kBlockWarps,
+                       [&] { prefetch(place.src + min(threadIdx.x % kWarp * (kSegmentBytes / kWarp), bytes - 1)); });
+    copy_piece<kWarp, kPieceVectorsInFlight>(place.dst, place.src, bytes);
   }
 }
 
@@ -97,10 +125,12 @@ const void *copy_batch_kernel() { return reinterpret_cast<const void *>(copy_bat
 
 const void *copy_ring_kernel() { return reinterpret_cast<const void *>(copy_ring); }
 
-const void *strided_kernel(std::size_t n) {
-  const std::array<void (*)(StridedArguments), kUnitSizes> kernels{
-      copy_strided<std::uint8_t>, copy_strided<std::uint16_t>, copy_strided<std::uint32_t>, copy_strided<uint2>,
-      copy_strided<uint4>};
+const void *segments_kernel() { return reinterpret_cast<const void *>(copy_segments); }
+
+const void *units_kernel(std::size_t n) {
+  const std::array<void (*)(StridedArguments), kUnitSizes> kernels{copy_units<std::uint8_t>, copy_units<std::uint16_t>,
+                                                                   copy_units<std::uint32_t>, copy_units<uint2>,
+                                                                   copy_units<uint4>};
   return reinterpret_cast<const void *>(kernels[n]);
 }
 

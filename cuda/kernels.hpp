@@ -50,7 +50,7 @@ struct CopyRingArguments {
   [[nodiscard]] EVERYARCH_INLINE unsigned blocks() const { return n_tiles + (n_small + kBlockWarps - 1) / kBlockWarps; }
 };
 
-// An item is one unit of a row.
+// An item is one unit of a row, for a thread, or one segment, for a warp.
 struct StridedArguments {
   struct Step {
     Divisor extent;
@@ -60,7 +60,8 @@ struct StridedArguments {
   std::byte *dst;
   const std::byte *src;
   std::size_t items;
-  Divisor row;
+  std::size_t row_bytes;
+  Divisor row;  // in items
   Step steps[EVERYARCH_MAX_DIMENSIONS];
   std::size_t n_steps;
 };
@@ -104,9 +105,10 @@ static_assert(ReduceArguments::kPointerCapacity >=
 const void *copy_kernel();
 const void *copy_batch_kernel();
 const void *copy_ring_kernel();
+const void *segments_kernel();
 // For units of 2^n bytes.
 inline constexpr std::size_t kUnitSizes = 5;
-const void *strided_kernel(std::size_t n);
+const void *units_kernel(std::size_t n);
 // Null for a pair that means nothing.
 const void *reduce_kernel(std::size_t reduction);
 const void *scalar_kernel(std::size_t reduction);

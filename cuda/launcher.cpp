@@ -17,12 +17,20 @@ std::uint64_t this_thread() {
   return number;
 }
 
+// Older drivers cannot capture such a launch.
+bool driver_overlaps_launches() {
+  int version = 0;
+  check(driver().version(&version), "asking for the driver's version");
+  return version >= 12030;
+}
+
 }  // namespace
 
 Launcher::Launcher(int device, CUstream stream)
     : context_(device, stream),
       multiprocessors_(
           static_cast<std::size_t>(attribute_of(context_.device(), CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT))),
+      can_overlap_(driver_overlaps_launches()),
       stream_(stream),
       stream_thread_(this_thread()) {}
 
@@ -51,8 +59,13 @@ void Launcher::launch(const Kernel &kernel, std::size_t blocks, void *arguments,
   std::size_t bytes = address(end) - address(arguments);
   std::array<void *, 5> buffer{CU_LAUNCH_PARAM_BUFFER_POINTER, arguments, CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes,
                                CU_LAUNCH_PARAM_END};
-  const CUlaunchConfig shape{
-      static_cast<unsigned>(std::min(blocks, max_blocks_)), 1, 1, kBlockThreads, 1, 1, 0, stream(), nullptr, 0};
+  CUlaunchAttribute overlap{};
+  overlap.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+  overlap.value.programmaticStreamSerializationAllowed = 1;
+  CUlaunchConfig shape{
+      static_cast<unsigned>(std::min(blocks, max_blocks_)), 1, 1, kBlockThreads, 1, 1, 0, stream(), &overlap, 0};
+  // Two grids at a time would pass a limit on blocks.
+  shape.numAttrs = can_overlap_ && kernel.awaits_earlier_work && max_blocks_ == kLargestGrid ? 1 : 0;
   const CurrentContext current(context_.handle());
   check(driver().launch(&shape, kernel.function, nullptr, buffer.data()), "launching the kernel");
 }

@@ -42,6 +42,7 @@ class Launcher {
 
   Context context_;
   std::size_t multiprocessors_;
+  bool can_overlap_;
   CUstream stream_;
   std::uint64_t stream_thread_;
   std::size_t max_blocks_ = kLargestGrid;

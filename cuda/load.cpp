@@ -50,7 +50,7 @@ Kernel load_kernel(const void *kernel, const Context &context) {
   cudaError_t error = cudaFuncGetAttributes(&attributes, kernel);
   if (error == cudaSuccess) error = cudaGetFuncBySymbol(&function, kernel);
   if (error != cudaSuccess) fail_to_load(error, context.device());
-  return {function};
+  return {function, attributes.ptxVersion >= 90};
 }
 
 }  // namespace everyarch::cuda

@@ -8,6 +8,7 @@ namespace everyarch::cuda {
 
 struct Kernel {
   CUfunction function;
+  bool awaits_earlier_work;  // as overlap.cuh does; an older image on a newer GPU does not
 };
 
 // Loads a kernel into the context now: the driver's lazy loading, at the first launch, can

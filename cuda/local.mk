@@ -15,6 +15,7 @@ src_libcode_la_SOURCES += \
   cuda/launcher.hpp \
   cuda/load.cpp \
   cuda/load.hpp \
+  cuda/overlap.cuh \
   cuda/owned.cpp \
   cuda/owned.hpp \
   cuda/pieces.cuh \

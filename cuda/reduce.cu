@@ -1,5 +1,6 @@
 #include "core/reductions.hpp"
 #include "kernels.hpp"
+#include "overlap.cuh"
 #include "vectors.cuh"
 
 namespace everyarch::cuda {
@@ -11,8 +12,14 @@ class Reducer {
       : arguments_(arguments), job_(job) {}
 
   __device__ __forceinline__ void run(std::size_t block) const {
+    const std::size_t item = first_item(block - job_.first_block);
+    await_earlier_work(block, [&] {
+      const unsigned sources = item < job_.span.vectors ? min(job_.n_srcs, kPrefetchedSources) : 0;
+#pragma unroll 1
+      for (unsigned i = 0; i < sources; ++i) prefetch(source(i) + item * kVectorBytes);
+    });
     visit_item<sizeof(Stored)>(
-        job_.span, first_item(block - job_.first_block), [&](std::size_t vector) { reduce_vector(vector); },
+        job_.span, item, [&](std::size_t vector) { reduce_vector(vector); },
         [&](std::ptrdiff_t offset) { reduce_element(offset); });
   }
 

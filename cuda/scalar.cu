@@ -2,6 +2,7 @@
 #include "core/reductions.hpp"
 #include "core/scalar_result.hpp"
 #include "kernels.hpp"
+#include "overlap.cuh"
 #include "vectors.cuh"
 
 namespace everyarch::cuda {
@@ -49,6 +50,11 @@ __device__ __forceinline__ typename R::Wide total_of_thread(const ScalarArgument
   auto total = R::Operator::template identity<typename R::Wide>();
 
   std::size_t vector = first_item(blockIdx.x);
+  await_earlier_work(blockIdx.x, [&] {
+#pragma unroll
+    for (unsigned i = 0; i < kScalarVectorsInFlight; ++i)
+      if (vector + i * threads < span.vectors) prefetch(vectors + vector + i * threads);
+  });
   if constexpr (in_flight > 1) {
 #pragma unroll 1
     for (; vector + (in_flight - 1) * threads < span.vectors; vector += in_flight * threads) {

@@ -20,6 +20,10 @@ inline constexpr unsigned kBlockWarps = kBlockThreads / kWarp;
 // 56, and left f32 sums at 87-95% of the copy ceiling on an H200.
 inline constexpr unsigned kSourcesInFlight = 2;
 
+// A grid's first blocks can start early, and prefetch while they wait. In later blocks that costs 1.6% on an H200.
+inline constexpr unsigned kPrefetchingBlocksPerMultiprocessor = 4;
+inline constexpr unsigned kPrefetchedSources = 16;
+
 // The ring is 6 MiB. A slot holds enough that filling it takes longer than launching it, and little enough
 // that the GPU works on one while the host fills the next.
 inline constexpr unsigned kRingSlots = 16;
@@ -31,6 +35,10 @@ inline constexpr unsigned kLargestWarpPiece = 2048;
 inline constexpr unsigned kRingTileBytes = 32768;
 inline constexpr unsigned kLargestRingPiece = 4 << 20;
 inline constexpr unsigned kPieceVectorsInFlight = 2;
+
+// A row of this many narrow units is faster cut into segments, each of which a warp copies in vectors.
+inline constexpr unsigned kFewestUnitsForSegments = 64;
+inline constexpr unsigned kSegmentBytes = kWarp * kVectorBytes * kPieceVectorsInFlight;
 
 // A scalar reduction's threads take this many vectors at a time, in a grid that is resident all at once.
 inline constexpr unsigned kScalarVectorsInFlight = 4;

@@ -1,0 +1,29 @@
+// From compute capability 9.0 a kernel can start while the one before it in the stream is still running.
+#pragma once
+
+#include "tuning.hpp"
+
+namespace everyarch::cuda {
+
+// Only a hint, so it is harmless on memory that the kernel before has yet to write.
+__device__ __forceinline__ void prefetch([[maybe_unused]] const void *source) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(source));
+#endif
+}
+
+// Every thread calls this before it touches the caller's memory. Blocks that may have to wait prefetch meanwhile.
+// The next kernel is let in only afterwards, so that no kernel ever runs beside the one before the last.
+template <class Block, class Prefetch>
+__device__ __forceinline__ void await_earlier_work([[maybe_unused]] Block block,
+                                                   [[maybe_unused]] Prefetch prefetch_sources) {
+#if __CUDA_ARCH__ >= 900
+  unsigned multiprocessors;
+  asm("mov.u32 %0, %%nsmid;" : "=r"(multiprocessors));
+  if (block < multiprocessors * kPrefetchingBlocksPerMultiprocessor) prefetch_sources();
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+}  // namespace everyarch::cuda
