@@ -1,18 +1,6 @@
 #include "batches.hpp"
 
 namespace everyarch::cuda {
-namespace {
-
-// Cuts at multiples of the tile in the destination, and returns the end of what it wrote.
-everyarch_copy_item *write_tiles(everyarch_copy_item *tiles, const everyarch_copy_item &item) {
-  std::size_t bytes = kRingTileBytes - address(item.dst) % kDestinationAlignment;
-  for (std::size_t done = 0; done < item.bytes; done += bytes, bytes = kRingTileBytes)
-    *tiles++ = {static_cast<std::byte *>(item.dst) + done, static_cast<const std::byte *>(item.src) + done,
-                std::min(bytes, item.bytes - done)};
-  return tiles;
-}
-
-}  // namespace
 
 Batches::Batches(const Launcher &launcher)
     : launcher_(launcher),
@@ -37,26 +25,44 @@ void Batches::copy(const everyarch_copy_item *items, std::size_t n_items) {
   launch_from_arguments();
 }
 
+bool Batches::copy_if_plain(const everyarch_copy_item *items, std::size_t n_items) {
+  const std::size_t n_slots = divide_up(n_items, kRingSlotTiles);
+  if (n_items <= CopyBatchArguments::kCapacity || n_slots > kRingSlots || launcher_.capture()) return false;
+  // Tiles that are enough to fill the GPU may be longer, and a warp may take several.
+  const std::size_t warps = launcher_.multiprocessors() * kRingWarpsPerMultiprocessor;
+  const std::size_t limit = 2 * n_items >= warps ? kLongTileBytes : kTileBytes;
+  const auto tiles_in = [n_items](std::size_t i) {
+    return std::min<std::size_t>(kRingSlotTiles, n_items - i * kRingSlotTiles);
+  };
+  std::array<RingSlot *, kRingSlots> slots{};
+  for (std::size_t i = 0; i < n_slots; ++i) {
+    slots[i] = ring_.free_slot(i == 0 ? nullptr : slots[i - 1]);
+    if (slots[i] == nullptr || !write_tiles_if_plain(slots[i]->tiles, items + i * kRingSlotTiles, tiles_in(i), limit))
+      return false;
+  }
+  for (std::size_t i = 0; i < n_slots; ++i)
+    launch_tiles(slots[i], tiles_in(i), std::min<std::size_t>(divide_up(tiles_in(i), warps), kMostTilesForWarp));
+  return true;
+}
+
 const everyarch_copy_item *Batches::launch_from(RingSlot *slot, const everyarch_copy_item *next,
                                                 const everyarch_copy_item *end) {
-  constexpr std::ptrdiff_t most_for_item = kLargestRingPiece / kRingTileBytes + 1;
-  everyarch_copy_item *tiles_end = std::begin(slot->pieces);
-  everyarch_copy_item *small = std::end(slot->pieces);
-  for (; next != end && small - tiles_end >= most_for_item; ++next) {
-    if (next->bytes == 0) continue;
-    if (next->bytes <= kLargestWarpPiece)
-      *--small = *next;
-    else if (next->bytes <= kLargestRingPiece)
-      tiles_end = write_tiles(tiles_end, *next);
+  Tile *tiles = slot->tiles;
+  for (const Tile *const last = std::end(slot->tiles) - kMostTilesForItem; next != end && tiles <= last; ++next) {
+    if (suits_tiles(*next))
+      tiles = write_tiles(tiles, *next);
     else
       add_to_arguments(*next);
   }
-  const CopyRingArguments arguments{ring_.loan_of(slot), static_cast<unsigned>(tiles_end - std::begin(slot->pieces)),
-                                    static_cast<unsigned>(std::end(slot->pieces) - small)};
-  if (arguments.blocks() == 0) return next;
-  launcher_.launch(from_ring_, arguments.blocks(), arguments);
-  ring_.lent(slot);
+  if (tiles != slot->tiles) launch_tiles(slot, static_cast<std::size_t>(tiles - slot->tiles), 1);
   return next;
+}
+
+void Batches::launch_tiles(RingSlot *slot, std::size_t n_tiles, std::size_t tiles_for_warp) {
+  const CopyRingArguments arguments{ring_.loan_of(slot), static_cast<unsigned>(n_tiles),
+                                    static_cast<unsigned>(tiles_for_warp * kBlockWarps)};
+  launcher_.launch(from_ring_, divide_up(n_tiles, arguments.tiles_for_block), arguments);
+  ring_.lent(slot);
 }
 
 void Batches::add_to_arguments(const everyarch_copy_item &item) {

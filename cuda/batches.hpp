@@ -12,11 +12,14 @@ class Batches {
   explicit Batches(const Launcher &launcher);
 
   void copy(const everyarch_copy_item *items, std::size_t n_items);
+  // For a long batch of short, sound pieces that the ring has room for.
+  bool copy_if_plain(const everyarch_copy_item *items, std::size_t n_items);
 
  private:
   // Returns the first item that did not fit.
   const everyarch_copy_item *launch_from(RingSlot *slot, const everyarch_copy_item *next,
                                          const everyarch_copy_item *end);
+  void launch_tiles(RingSlot *slot, std::size_t n_tiles, std::size_t tiles_for_warp);
   void add_to_arguments(const everyarch_copy_item &item);
   void launch_from_arguments();
 

@@ -27,7 +27,7 @@ void Copies::strided(const StridedJob &job) const {
   const auto widest_unit = static_cast<std::size_t>(__builtin_ctzll(offsets));
   const std::size_t units = job.row_bytes >> widest_unit;
   const bool in_segments = offsets % kVectorBytes != 0 && units >= kFewestUnitsForSegments;
-  arguments.row = Divisor::of(in_segments ? (job.row_bytes + kSegmentBytes - 1) / kSegmentBytes : units);
+  arguments.row = Divisor::of(in_segments ? divide_up(job.row_bytes, kSegmentBytes) : units);
   arguments.items *= arguments.row.value;
   if (in_segments)
     launcher_.launch(segments_, blocks_for(arguments.items * kWarp), arguments);

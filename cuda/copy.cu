@@ -20,7 +20,7 @@ __device__ __forceinline__ void copy_share(const CopyArguments &work, unsigned b
         [&](std::size_t vector) {
           VectorLoad load;
           load.start(src, vector);
-          reinterpret_cast<uint4 *>(dst)[vector] = load.finish<1>();
+          reinterpret_cast<uint4 *>(dst)[vector] = load.finish();
         },
         [&](std::ptrdiff_t offset) { dst[offset] = src[offset]; });
 }
@@ -39,34 +39,23 @@ __global__ void __launch_bounds__(kBlockThreads) copy_batch(const CopyBatchArgum
   }
 }
 
-// Each read crosses the bus, so a block makes one for all its threads, and past the caches.
-__device__ __forceinline__ void fetch(everyarch_copy_item *shared, const everyarch_copy_item *pinned, unsigned count) {
-  if (threadIdx.x < count * sizeof *pinned / sizeof(std::uint64_t))
-    reinterpret_cast<std::uint64_t *>(shared)[threadIdx.x] =
-        reinterpret_cast<const volatile std::uint64_t *>(pinned)[threadIdx.x];
-  __syncthreads();
-}
-
-template <unsigned TeamThreads>
-__device__ __forceinline__ void copy_fetched(const everyarch_copy_item &piece) {
-  await_earlier_work(blockIdx.x, [] {});
-  copy_piece<TeamThreads, kPieceVectorsInFlight>(static_cast<std::byte *>(piece.dst),
-                                                 static_cast<const std::byte *>(piece.src),
-                                                 static_cast<unsigned>(piece.bytes));
-}
-
 __global__ void __launch_bounds__(kBlockThreads) copy_ring(const CopyRingArguments arguments) {
-  __shared__ Lanes<everyarch_copy_item, kBlockWarps> fetched;
+  __shared__ Lanes<Tile, std::size_t{kBlockWarps} * kMostTilesForWarp> fetched;
+  static_assert(sizeof fetched <= kBlockThreads * sizeof(std::uint64_t));
   const RingLoan &loan = arguments.loan;
-  for (unsigned block = blockIdx.x; block < arguments.blocks(); block += gridDim.x) {
-    if (block < arguments.n_tiles) {
-      fetch(fetched.lane, loan.slot->pieces + block, 1);
-      copy_fetched<kBlockThreads>(fetched.lane[0]);
-    } else {
-      const unsigned before = (block - arguments.n_tiles) * kBlockWarps;
-      const unsigned count = min(kBlockWarps, arguments.n_small - before);
-      fetch(fetched.lane, loan.slot->pieces + (kRingSlotPieces - before - count), count);
-      if (threadIdx.x / kWarp < count) copy_fetched<kWarp>(fetched.lane[threadIdx.x / kWarp]);
+  for (unsigned first = blockIdx.x * arguments.tiles_for_block; first < arguments.n_tiles;
+       first += gridDim.x * arguments.tiles_for_block) {
+    const unsigned count = min(arguments.tiles_for_block, arguments.n_tiles - first);
+    // One read across the bus for all warps, and past the cache, which may hold the slot's last use.
+    if (threadIdx.x < 2 * count)
+      reinterpret_cast<std::uint64_t *>(&fetched)[threadIdx.x] =
+          reinterpret_cast<const volatile std::uint64_t *>(loan.slot->tiles + first)[threadIdx.x];
+    __syncthreads();
+    await_earlier_work(blockIdx.x, [] {});
+#pragma unroll 1
+    for (unsigned i = threadIdx.x / kWarp; i < count; i += kBlockWarps) {
+      const Tile tile = fetched.lane[i];
+      copy_piece<kTileVectorsInFlight>(tile.dst(), tile.src(), tile.bytes());
     }
     __syncthreads();
   }
@@ -115,7 +104,7 @@ __global__ void __launch_bounds__(kBlockThreads) copy_segments(const StridedArgu
     const auto bytes = static_cast<unsigned>(min(arguments.row_bytes - place.in_row, std::size_t{kSegmentBytes}));
     await_earlier_work(item / kBlockWarps,
                        [&] { prefetch(place.src + min(threadIdx.x % kWarp * (kSegmentBytes / kWarp), bytes - 1)); });
-    copy_piece<kWarp, kPieceVectorsInFlight>(place.dst, place.src, bytes);
+    copy_piece<kSegmentVectorsInFlight>(place.dst, place.src, bytes);
   }
 }
 

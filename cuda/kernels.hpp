@@ -9,6 +9,7 @@
 #include "divisor.hpp"
 #include "everyarch.h"
 #include "span.hpp"
+#include "tiles.hpp"
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): std::array is not for device code
 namespace everyarch::cuda {
@@ -30,9 +31,8 @@ struct CopyBatchArguments {
   everyarch_copy_item pieces[kCapacity];
 };
 
-// Tiles, one for each block, lie at the front of `pieces`, and small pieces, one for each warp, at the back.
 struct RingSlot {
-  everyarch_copy_item pieces[kRingSlotPieces];
+  Tile tiles[kRingSlotTiles];
   alignas(128) unsigned returned_loans;
 };
 
@@ -45,9 +45,7 @@ struct RingLoan {
 struct CopyRingArguments {
   RingLoan loan;
   unsigned n_tiles;
-  unsigned n_small;
-
-  [[nodiscard]] EVERYARCH_INLINE unsigned blocks() const { return n_tiles + (n_small + kBlockWarps - 1) / kBlockWarps; }
+  unsigned tiles_for_block;
 };
 
 // An item is one unit of a row, for a thread, or one segment, for a warp.
@@ -112,6 +110,9 @@ const void *units_kernel(std::size_t n);
 // Null for a pair that means nothing.
 const void *reduce_kernel(std::size_t reduction);
 const void *scalar_kernel(std::size_t reduction);
+// For one job with one destination and up to 2, 4 or 8 listed sources; null for all but the commonest sums.
+template <unsigned MostSources>
+const void *simple_reduce_kernel(std::size_t reduction);
 
 }  // namespace everyarch::cuda
 // NOLINTEND(modernize-avoid-c-arrays)

@@ -48,6 +48,7 @@ class Launcher {
   std::size_t max_blocks_ = kLargestGrid;
 };
 
-inline std::size_t blocks_for(std::size_t items) { return (items + kBlockThreads - 1) / kBlockThreads; }
+inline std::size_t divide_up(std::size_t whole, std::size_t part) { return (whole + part - 1) / part; }
+inline std::size_t blocks_for(std::size_t items) { return divide_up(items, kBlockThreads); }
 
 }  // namespace everyarch::cuda

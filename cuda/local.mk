@@ -18,6 +18,7 @@ src_libcode_la_SOURCES += \
   cuda/overlap.cuh \
   cuda/owned.cpp \
   cuda/owned.hpp \
+  cuda/packed.cuh \
   cuda/pieces.cuh \
   cuda/queue.cpp \
   cuda/reduce.cu \
@@ -27,6 +28,8 @@ src_libcode_la_SOURCES += \
   cuda/ring.hpp \
   cuda/scalar.cu \
   cuda/span.hpp \
+  cuda/tiles.cpp \
+  cuda/tiles.hpp \
   cuda/tuning.hpp \
   cuda/vectors.cuh \
   cuda/workspace.cpp \

@@ -1,14 +1,14 @@
-// Copies a short run of bytes with one team of threads, reading nothing outside it.
+// Copies a short run of bytes with one warp, reading nothing outside it.
 #pragma once
 
 #include "vectors.cuh"
 
 namespace everyarch::cuda {
 
-// The team is a warp or more, which takes both edges at once: each is shorter than two vectors.
-template <unsigned TeamThreads, unsigned InFlight>
+// Each edge is shorter than two vectors, so the warp takes it in one turn.
+template <unsigned InFlight>
 __device__ __forceinline__ void copy_piece(std::byte *dst, const std::byte *src, unsigned bytes) {
-  const unsigned thread = threadIdx.x % TeamThreads;
+  const unsigned thread = threadIdx.x % kWarp;
   const unsigned to_aligned = (0 - low_bits(dst)) % kVectorBytes;
   const unsigned shift = (low_bits(src) + to_aligned) % kVectorBytes;
   // A vector is read from `shift` bytes before it to the end of an aligned vector after it.
@@ -20,15 +20,15 @@ __device__ __forceinline__ void copy_piece(std::byte *dst, const std::byte *src,
   const std::byte head_byte = thread < head ? src[thread] : std::byte{};
   const std::byte tail_byte = in_tail < bytes ? src[in_tail] : std::byte{};
 #pragma unroll 1
-  for (unsigned first = thread; first < vectors; first += InFlight * TeamThreads) {
+  for (unsigned first = thread; first < vectors; first += InFlight * kWarp) {
     Lanes<VectorLoad, InFlight> loads;
 #pragma unroll
     for (unsigned i = 0; i < InFlight; ++i)
-      if (first + i * TeamThreads < vectors) loads.lane[i].start(src + head, first + i * TeamThreads);
+      if (first + i * kWarp < vectors) loads.lane[i].start(src + head, first + i * kWarp);
 #pragma unroll
     for (unsigned i = 0; i < InFlight; ++i)
-      if (first + i * TeamThreads < vectors)
-        reinterpret_cast<uint4 *>(dst + head)[first + i * TeamThreads] = loads.lane[i].template finish<1>();
+      if (first + i * kWarp < vectors)
+        reinterpret_cast<uint4 *>(dst + head)[first + i * kWarp] = loads.lane[i].finish();
   }
   if (thread < head) dst[thread] = head_byte;
   if (in_tail < bytes) dst[in_tail] = tail_byte;

@@ -37,6 +37,9 @@ class CudaQueue final : public everyarch_queue {
   void copy(const everyarch_copy_item &item) override { copies_.contiguous(item); }
   void copy_strided(const StridedJob &job) override { copies_.strided(job); }
   void copy_batch(const everyarch_copy_item *items, std::size_t n_items) override { batches_.copy(items, n_items); }
+  bool copy_batch_if_plain(const everyarch_copy_item *items, std::size_t n_items) override {
+    return batches_.copy_if_plain(items, n_items);
+  }
   void reduce(const ReduceJob &job, const Method &method) override { reducers_.elementwise(job, method); }
   void reduce_batch(const everyarch_reduce_item *items, std::size_t n_items, const Method &method) override {
     reducers_.batch(items, n_items, method);

@@ -31,6 +31,9 @@ std::array<Kernel, kReductionCount> load_each_once(const void *(*kernel_of)(std:
 Reducers::Reducers(const Launcher &launcher)
     : launcher_(launcher),
       elementwise_(load_each_once(reduce_kernel, launcher.context())),
+      simple_{load_each_once(simple_reduce_kernel<2>, launcher.context()),
+              load_each_once(simple_reduce_kernel<4>, launcher.context()),
+              load_each_once(simple_reduce_kernel<8>, launcher.context())},
       scalar_(load_each_once(scalar_kernel, launcher.context())),
       workspace_(launcher) {}
 
@@ -55,16 +58,19 @@ void Reducers::pack(const ReduceJob &job, const Method &method) {
   arguments_.blocks += blocks_for(span.items);
 }
 
-void Reducers::launch(const Method &method) {
+void Reducers::launch(const Kernel &kernel, const Method &method) {
   arguments_.flip = method.flip;
   arguments_.scale = method.scale;
-  launcher_.launch(elementwise_[method.reduction], arguments_.blocks, &arguments_, arguments_.pointers + next_pointer_);
+  launcher_.launch(kernel, arguments_.blocks, &arguments_, arguments_.pointers + next_pointer_);
 }
 
 void Reducers::elementwise(const ReduceJob &job, const Method &method) {
   start_launch(1);
   pack(job, method);
-  launch(method);
+  const std::size_t n_srcs = job.srcs.count;
+  const Kernel &simple = simple_[n_srcs <= 2 ? 0 : n_srcs <= 4 ? 1 : 2][method.reduction];
+  const bool is_simple = simple.function != nullptr && job.n_dsts == 1 && job.srcs.list != nullptr && n_srcs <= 8;
+  launch(is_simple ? simple : elementwise_[method.reduction], method);
 }
 
 void Reducers::batch(const everyarch_reduce_item *items, std::size_t n_items, const Method &method) {
@@ -81,7 +87,7 @@ void Reducers::batch(const everyarch_reduce_item *items, std::size_t n_items, co
     start_launch(n_jobs);
     for (std::size_t i = first; i < end; ++i)
       if (items[i].count != 0) pack(job_of(items[i], method), method);
-    launch(method);
+    launch(elementwise_[method.reduction], method);
   }
 }
 
@@ -89,8 +95,11 @@ void Reducers::scalar(const ScalarJob &job) {
   const std::size_t element_bytes = job.method.element_bytes;
   const Span span = make_span(address(job.src), job.count * element_bytes, element_bytes, false);
   const ScalarArguments arguments{job, span, workspace_.finished_blocks(), workspace_.totals()};
-  const std::size_t blocks = std::clamp<std::size_t>(blocks_for(span.items / kScalarVectorsInFlight), 1,
-                                                     std::min(workspace_.most_blocks(), launcher_.max_blocks()));
+  const std::size_t tiles = std::max<std::size_t>(divide_up(span.items, kScalarTileVectors), 1);
+  const std::size_t most_blocks =
+      tiles <= workspace_.most_blocks() ? tiles : launcher_.multiprocessors() * kScalarBlocksPerMultiprocessor;
+  // As few as take the same number of turns.
+  const std::size_t blocks = divide_up(tiles, divide_up(tiles, std::min(most_blocks, launcher_.max_blocks())));
   const CurrentContext current(launcher_.context().handle());
   // A single block needs no workspace.
   if (blocks > 1) workspace_.begin_turn();

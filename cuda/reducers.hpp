@@ -22,10 +22,11 @@ class Reducers {
  private:
   void start_launch(std::size_t n_jobs);
   void pack(const ReduceJob &job, const Method &method);
-  void launch(const Method &method);
+  void launch(const Kernel &kernel, const Method &method);
 
   const Launcher &launcher_;
   std::array<Kernel, kReductionCount> elementwise_{};
+  std::array<std::array<Kernel, kReductionCount>, 3> simple_{};  // for up to 2, 4 and 8 sources
   std::array<Kernel, kReductionCount> scalar_{};
   Workspace workspace_;
   // Kept, so that a call fills only what it uses; the launch takes a copy.

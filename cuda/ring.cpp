@@ -8,8 +8,8 @@ Ring::Ring(CUcontext context)
   for (std::size_t i = 0; i < kRingSlots; ++i) slots()[i].returned_loans = 0;
 }
 
-RingSlot *Ring::free_slot() const {
-  for (std::size_t i = 0; i < kRingSlots; ++i)
+RingSlot *Ring::free_slot(const RingSlot *after) const {
+  for (std::size_t i = after == nullptr ? 0 : index_of(after) + 1; i < kRingSlots; ++i)
     if (__atomic_load_n(&slots()[i].returned_loans, __ATOMIC_ACQUIRE) == loans_[i]) return slots() + i;
   return nullptr;
 }

@@ -15,7 +15,7 @@ class Ring {
   explicit Ring(CUcontext context);
 
   // The first that no launch is reading, as it is the likeliest to be in the host's cache; null if there is none.
-  [[nodiscard]] RingSlot *free_slot() const;
+  [[nodiscard]] RingSlot *free_slot(const RingSlot *after = nullptr) const;
   // For the launch that will read the slot; call lent() once that is enqueued.
   [[nodiscard]] RingLoan loan_of(RingSlot *slot) const;
   void lent(const RingSlot *slot) { ++loans_[index_of(slot)]; }

@@ -41,7 +41,7 @@ __device__ __forceinline__ typename R::Wide total_of_vector(uint4 vector, std::u
 template <class R>
 __device__ __forceinline__ typename R::Wide total_of_thread(const ScalarArguments &arguments) {
   // Many narrow lanes keep a thread busy as it is, and would take long to compile.
-  constexpr unsigned in_flight = sizeof(typename R::Stored) == 1 ? 1 : kScalarVectorsInFlight;
+  constexpr bool in_tiles = sizeof(typename R::Stored) > 1;
   const Span &span = arguments.span;
   const std::uint64_t flip = arguments.job.method.flip;
   const std::byte *const first = arguments.job.src + span.head_bytes;
@@ -49,24 +49,27 @@ __device__ __forceinline__ typename R::Wide total_of_thread(const ScalarArgument
   const std::size_t threads = std::size_t{gridDim.x} * kBlockThreads;
   auto total = R::Operator::template identity<typename R::Wide>();
 
-  std::size_t vector = first_item(blockIdx.x);
+  const std::size_t tiled = in_tiles ? span.vectors / kScalarTileVectors * kScalarTileVectors : 0;
+  std::size_t vector = std::size_t{blockIdx.x} * kScalarTileVectors + threadIdx.x;
+  const std::size_t turn = kScalarVectorsInFlight * threads;
   await_earlier_work(blockIdx.x, [&] {
+    if (span.vectors > kMostScalarTurnsToPrefetch * turn) return;
 #pragma unroll
     for (unsigned i = 0; i < kScalarVectorsInFlight; ++i)
-      if (vector + i * threads < span.vectors) prefetch(vectors + vector + i * threads);
+      if (vector + i * kBlockThreads < span.vectors) prefetch(vectors + vector + i * kBlockThreads);
   });
-  if constexpr (in_flight > 1) {
+  if constexpr (in_tiles) {
 #pragma unroll 1
-    for (; vector + (in_flight - 1) * threads < span.vectors; vector += in_flight * threads) {
-      Lanes<uint4, in_flight> loaded;
+    for (; vector < tiled; vector += turn) {
+      Lanes<uint4, kScalarVectorsInFlight> loaded;
 #pragma unroll
-      for (unsigned i = 0; i < in_flight; ++i) loaded.lane[i] = vectors[vector + i * threads];
+      for (unsigned i = 0; i < kScalarVectorsInFlight; ++i) loaded.lane[i] = vectors[vector + i * kBlockThreads];
 #pragma unroll
       for (const uint4 &one : loaded.lane) total = R::Operator::apply(total, total_of_vector<R>(one, flip));
     }
   }
 #pragma unroll 1
-  for (; vector < span.vectors; vector += threads)
+  for (vector = tiled + first_item(blockIdx.x); vector < span.vectors; vector += threads)
     total = R::Operator::apply(total, total_of_vector<R>(vectors[vector], flip));
 #pragma unroll 1
   for (std::size_t edge = first_item(blockIdx.x); edge < span.items - span.first_edge; edge += threads)
@@ -78,11 +81,37 @@ __device__ __forceinline__ typename R::Wide total_of_thread(const ScalarArgument
 __device__ __forceinline__ bool is_last_to_finish(unsigned *finished_blocks) {
   bool last = false;
   if (threadIdx.x == 0) {
+    unsigned before;
+#if __CUDA_ARCH__ >= 700
+    asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
+                 : "=r"(before)
+                 : "l"(finished_blocks), "r"(gridDim.x - 1)
+                 : "memory");
+#else
     __threadfence();
-    last = atomicInc(finished_blocks, gridDim.x - 1) == gridDim.x - 1;
+    before = atomicInc(finished_blocks, gridDim.x - 1);
     __threadfence();
+#endif
+    last = before == gridDim.x - 1;
   }
   return __syncthreads_or(last) != 0;
+}
+
+// This thread's share of the blocks' totals.
+template <class Operator, class Wide>
+__device__ __noinline__ Wide total_of_blocks(const Wide *totals) {
+  auto total = Operator::template identity<Wide>();
+#pragma unroll 1
+  for (unsigned first = threadIdx.x; first < gridDim.x; first += kScalarTileVectors) {
+    Lanes<Wide, kScalarVectorsInFlight> loaded;
+#pragma unroll
+    for (unsigned i = 0; i < kScalarVectorsInFlight; ++i)
+      loaded.lane[i] = first + i * kBlockThreads < gridDim.x ? totals[first + i * kBlockThreads]
+                                                             : Operator::template identity<Wide>();
+#pragma unroll
+    for (const Wide &one : loaded.lane) total = Operator::apply(total, one);
+  }
+  return total;
 }
 
 template <class R>
@@ -94,11 +123,7 @@ __global__ void __launch_bounds__(kBlockThreads) reduce_to_scalar(const ScalarAr
     auto *const totals = reinterpret_cast<Wide *>(arguments.totals);
     if (threadIdx.x == 0) totals[blockIdx.x] = total;
     if (!is_last_to_finish(arguments.finished_blocks)) return;
-    total = Operator::template identity<Wide>();
-#pragma unroll 1
-    for (unsigned block = threadIdx.x; block < gridDim.x; block += kBlockThreads)
-      total = Operator::apply(total, totals[block]);
-    total = total_of_block<Operator>(total);
+    total = total_of_block<Operator>(total_of_blocks<Operator>(totals));
   }
   if (threadIdx.x == 0) store_scalar<R>(arguments.job, total);
 }

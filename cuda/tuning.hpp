@@ -16,9 +16,15 @@ inline constexpr unsigned kDestinationAlignment = 128;
 inline constexpr unsigned kBlockThreads = 256;
 inline constexpr unsigned kBlockWarps = kBlockThreads / kWarp;
 
-// Sources whose loads are issued together. Two fit the 32 registers of full occupancy; four need up to
-// 56, and left f32 sums at 87-95% of the copy ceiling on an H200.
+// Sources whose loads are issued together. Two fit the 32 registers of full occupancy. Where their number is known,
+// four take 5% off sums of 16 MiB on an H200, and eight leave no room for the next kernel to start early.
 inline constexpr unsigned kSourcesInFlight = 2;
+inline constexpr unsigned kSimpleSourcesInFlight = 4;
+
+// Blocks of a reduction on a multiprocessor with room for 8, which sets their registers. Full occupancy is worth 7%
+// on an H200, or 2% where it spills. Kernels with 16 wide totals or four sources in flight cannot have it.
+inline constexpr unsigned kLightResidentBlocks = 8;
+inline constexpr unsigned kHeavyResidentBlocks = 5;
 
 // A grid's first blocks can start early, and prefetch while they wait. In later blocks that costs 1.6% on an H200.
 inline constexpr unsigned kPrefetchingBlocksPerMultiprocessor = 4;
@@ -26,22 +32,36 @@ inline constexpr unsigned kPrefetchedSources = 16;
 
 // The ring is 6 MiB. A slot holds enough that filling it takes longer than launching it, and little enough
 // that the GPU works on one while the host fills the next.
-inline constexpr unsigned kRingSlots = 16;
-inline constexpr unsigned kRingSlotPieces = 16384;
+inline constexpr unsigned kRingSlots = 24;
+inline constexpr unsigned kRingSlotTiles = 16384;
 
-// In the ring, a piece goes to a warp, or in tiles to blocks. A tile is long enough to pay for reading its
-// descriptor from the host, and a piece of many tiles is cheaper to describe in a kernel's arguments.
-inline constexpr unsigned kLargestWarpPiece = 2048;
-inline constexpr unsigned kRingTileBytes = 32768;
+// A tile takes the GPU longer to copy than the host to describe, and its warp only a few rounds of loads.
+// A piece of very many tiles is cheaper to describe in a kernel's arguments.
+inline constexpr unsigned kTileBytes = 8192;
+inline constexpr unsigned kTileVectorsInFlight = 4;
 inline constexpr unsigned kLargestRingPiece = 4 << 20;
-inline constexpr unsigned kPieceVectorsInFlight = 2;
+
+// So many warps of the ring's kernel are resident. Where they all have work, a piece below the longer limit is not
+// cut, and a warp takes several, because a block's read across the bus takes longer than a short copy.
+inline constexpr unsigned kRingWarpsPerMultiprocessor = 32;
+inline constexpr unsigned kLongTileBytes = 32768;
+inline constexpr unsigned kMostTilesForWarp = 4;
 
 // A row of this many narrow units is faster cut into segments, each of which a warp copies in vectors.
 inline constexpr unsigned kFewestUnitsForSegments = 64;
-inline constexpr unsigned kSegmentBytes = kWarp * kVectorBytes * kPieceVectorsInFlight;
+inline constexpr unsigned kSegmentVectorsInFlight = 2;
+inline constexpr unsigned kSegmentBytes = kWarp * kVectorBytes * kSegmentVectorsInFlight;
 
-// A scalar reduction's threads take this many vectors at a time, in a grid that is resident all at once.
+// A scalar reduction's threads take this many vectors a turn.
 inline constexpr unsigned kScalarVectorsInFlight = 4;
+inline constexpr unsigned kScalarTileVectors = kScalarVectorsInFlight * kBlockThreads;
+
+// Work that can be done in one turn by the first number of blocks is. The second is for longer work, which is 1.5%
+// faster with that on an H200.
+inline constexpr unsigned kScalarBlocksPerMultiprocessorForOneTurn = 8;
 inline constexpr unsigned kScalarBlocksPerMultiprocessor = 4;
+
+// Work of more turns prefetches nothing: behind its like it starts so early that the lines are evicted again.
+inline constexpr unsigned kMostScalarTurnsToPrefetch = 4;
 
 }  // namespace everyarch::cuda

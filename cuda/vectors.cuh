@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "core/formats.hpp"
 #include "span.hpp"
 #include "tuning.hpp"
 
@@ -63,8 +64,14 @@ __device__ __forceinline__ typename R::Wide widened_lane(uint4 vector, std::size
   using Stored = typename R::Stored;
   using Word = std::conditional_t<(sizeof(Stored) < 4), unsigned, Stored>;
   constexpr std::size_t parts = kParts<Stored, Word>;
-  return R::Format::widen(
-      part_of<Stored>(bit_cast<Lanes<Word, kLanes<R> / parts>>(vector).lane[index / parts], index % parts));
+  const Word word = bit_cast<Lanes<Word, kLanes<R> / parts>>(vector).lane[index / parts];
+#ifdef EVERYARCH_CONVERTS_FP8
+  // Neighbours share one conversion.
+  if constexpr (std::is_same_v<typename R::Format, F8E4M3>)
+    return F16::widen(
+        part_of<std::uint16_t>(F8E4M3::as_halves(part_of<std::uint16_t>(word, index / 2 % 2)), index % 2));
+#endif
+  return R::Format::widen(part_of<Stored>(word, index % parts));
 }
 
 // Loading and realigning are separate steps, so that the loads of several sources are in flight together.
@@ -78,7 +85,7 @@ class VectorLoad {
   }
 
   // Selects instead of indexing, which would move the words to local memory.
-  template <std::size_t ElementBytes>
+  // Whole words are shifted too: without that, nvcc 13.0 moves the selects up between the sources' loads.
   [[nodiscard]] __device__ __forceinline__ uint4 finish() const {
     if (shift_ == 0) return low_;
     const bool by_two = (shift_ & 8) != 0;
@@ -90,13 +97,9 @@ class VectorLoad {
     const unsigned f = by_two ? high_.w : high_.y;
     const bool by_one = (shift_ & 4) != 0;
     const uint4 words = by_one ? uint4{b, c, d, e} : uint4{a, b, c, d};
-    if constexpr (ElementBytes % 4 == 0) {
-      return words;
-    } else {
-      const unsigned bits = shift_ * 8;  // the funnel takes it modulo 32
-      return {__funnelshift_r(words.x, words.y, bits), __funnelshift_r(words.y, words.z, bits),
-              __funnelshift_r(words.z, words.w, bits), __funnelshift_r(words.w, by_one ? f : e, bits)};
-    }
+    const unsigned bits = shift_ * 8;  // the funnel takes it modulo 32
+    return {__funnelshift_r(words.x, words.y, bits), __funnelshift_r(words.y, words.z, bits),
+            __funnelshift_r(words.z, words.w, bits), __funnelshift_r(words.w, by_one ? f : e, bits)};
   }
 
  private:

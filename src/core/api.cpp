@@ -116,7 +116,9 @@ everyarch_status everyarch_copy_strided(everyarch_queue *queue, void *dst, const
 everyarch_status everyarch_copy_batch(everyarch_queue *queue, const everyarch_copy_item *items, size_t n_items) {
   return guarded(__func__, [&] {
     everyarch_queue &target = existing(queue);
-    everyarch::check_each(items, n_items, everyarch::check_copy);
+    everyarch::check_list(items, n_items);
+    if (target.copy_batch_if_plain(items, n_items)) return;
+    everyarch::check_copies(items, n_items);
     target.copy_batch(items, n_items);
   });
 }

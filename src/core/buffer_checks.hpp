@@ -58,11 +58,16 @@ class Reach {
   std::uintptr_t high_;
 };
 
-template <class Item, class Check>
-void check_each(const Item *items, std::size_t n_items, Check check) {
+template <class Item>
+void check_list(const Item *items, std::size_t n_items) {
   if (n_items == 0) return;
   if (n_items > PTRDIFF_MAX / sizeof(Item)) refuse("n_items is ", n_items, ", which overflows the address space.");
   check_buffer({"items"}, items, n_items * sizeof(Item), 1);
+}
+
+template <class Item, class Check>
+void check_each(const Item *items, std::size_t n_items, Check check) {
+  check_list(items, n_items);
   std::size_t i = 0;
   try {
     for (; i < n_items; ++i) check(items[i]);

@@ -63,6 +63,12 @@ void check_copy(const everyarch_copy_item &item) {
            " bytes. Copy through a third buffer.");
 }
 
+void check_copies(const everyarch_copy_item *items, std::size_t n_items) {
+  CopySurvey survey;
+  for (std::size_t i = 0; i < n_items; ++i) survey.add(items[i]);
+  if (!survey.all_sound()) check_each(items, n_items, check_copy);
+}
+
 StridedJob checked_strided_copy(void *dst, const std::ptrdiff_t *dst_strides, const void *src,
                                 const std::ptrdiff_t *src_strides, const std::size_t *extents, std::size_t n_dims,
                                 std::size_t element_bytes) {

@@ -124,10 +124,13 @@ struct F16 : SmallFloat<std::uint16_t, 10, 0x7bff, 0x7c00, 0x7c00> {
 
 struct F8E4M3 : SmallFloat<std::uint8_t, 3, 0x7e, 0x7e, 0x7e> {
 #ifdef EVERYARCH_CONVERTS_FP8
-  __device__ __forceinline__ static Wide widen(Stored value) {
+  __device__ __forceinline__ static std::uint32_t as_halves(std::uint16_t pair) {
     std::uint32_t halves;
-    asm("cvt.rn.f16x2.e4m3x2 %0, %1;" : "=r"(halves) : "h"(std::uint16_t{value}));
-    return F16::widen(static_cast<std::uint16_t>(halves));
+    asm("cvt.rn.f16x2.e4m3x2 %0, %1;" : "=r"(halves) : "h"(pair));
+    return halves;
+  }
+  __device__ __forceinline__ static Wide widen(Stored value) {
+    return F16::widen(static_cast<std::uint16_t>(as_halves(value)));
   }
   __device__ __forceinline__ static Stored narrow(Wide value) {
     std::uint16_t pair;

@@ -1,4 +1,5 @@
 // The group batch. Every contender starts from the same list in ordinary host memory.
+#include <algorithm>
 #include <cstring>
 #include <random>
 
@@ -22,6 +23,7 @@ struct Piece {
 using Pieces = std::shared_ptr<const std::vector<Piece>>;
 
 // With `bytes` 0: 90% of 16 to 256 B, 9% of 1 to 16 KiB and 1% of 256 KiB to 1 MiB, at any alignment.
+// In random order, but that the one at the highest address is the last.
 Pieces lay_out(std::size_t count, std::size_t bytes) {
   std::mt19937_64 random(count);
   const auto between = [&random](std::size_t low, std::size_t high) { return low + random() % (high - low + 1); };
@@ -36,6 +38,7 @@ Pieces lay_out(std::size_t count, std::size_t bytes) {
     }
     pieces.push_back(next);
   }
+  std::shuffle(pieces.begin(), pieces.end() - 1, random);
   return std::make_shared<const std::vector<Piece>>(std::move(pieces));
 }
 

@@ -18,11 +18,12 @@ namespace bench {
 namespace {
 
 #ifdef HAVE_MPI
-// Started at first use, so that runs without such a case never start it.
+// Started at first use, and never by a quick run: on a login node or in a package build it may abort.
 void start_mpi() {
   static const bool started = [] {
-    // Open MPI would otherwise start a daemon, which a lone process does not need.
+    // Open MPI would otherwise start a daemon and listen on the network, which a lone process does not need.
     setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+    setenv("OMPI_MCA_btl", "self", 0);
     return MPI_Init(nullptr, nullptr) == MPI_SUCCESS && std::atexit([] { MPI_Finalize(); }) == 0;
   }();
   if (!started) throw std::runtime_error("MPI did not start. Configure with --without-mpi to run without it.");
@@ -30,7 +31,7 @@ void start_mpi() {
 #endif
 
 // The destination is the first source, as in MPI_Reduce_local. The peers make a call for each other one.
-Case in_place_case(const Rig &rig, std::size_t bytes, std::size_t n_srcs) {
+Case in_place_case(const Rig &rig, std::size_t bytes, std::size_t n_srcs, [[maybe_unused]] bool quick) {
   const std::size_t count = bytes / sizeof(float);
   Case work = reduce_case(rig, "host", bytes, element_of(EVERYARCH_F32), EVERYARCH_SUM, n_srcs);
   work.name += " in place";
@@ -42,6 +43,7 @@ Case in_place_case(const Rig &rig, std::size_t bytes, std::size_t n_srcs) {
     for (std::size_t i = 1; i < n_srcs; ++i) plain_sum(at.dst, at.dst, at.srcs.at(i), count, EVERYARCH_F32);
   })};
 #ifdef HAVE_MPI
+  if (quick) return work;
   work.peers.push_back(contender("MPI_Reduce_local", [=](const Buffers &at) {
     start_mpi();
     for (std::size_t i = 1; i < n_srcs; ++i)
@@ -63,9 +65,10 @@ void add_host_cases(Cases &cases, const Rig &rig, bool quick) {
       cases.emplace_back(reduce_case(rig, "host", bytes, element_of(type), EVERYARCH_SUM, 2)).peers = {
           contender("plain loop", [=](const Buffers &at) { plain_sum(at.dst, at.srcs[0], at.srcs[1], count, type); })};
     }
-    for (const std::size_t n_srcs : {2U, 8U}) cases.push_back(in_place_case(rig, bytes, n_srcs));
+    for (const std::size_t n_srcs : {2U, 8U}) cases.push_back(in_place_case(rig, bytes, n_srcs, quick));
   }
-  for (Case &work : cases) work.modes = {Mode::kEnqueue};
+  for (Case &work : cases)
+    if (work.group == "host") work.modes = {Mode::kEnqueue};
 }
 
 }  // namespace bench

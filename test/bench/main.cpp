@@ -56,8 +56,9 @@ class Run {
                            : options_.csv == "-" ? stdout
                                                  : std::fopen(options_.csv->c_str(), "w");
     if (options_.csv && csv == nullptr) fail_to_write();
-    if (!on_gpu.empty()) measure(*gpu, on_gpu, options_.quick ? 256 * kMiB : kGiB);
+    // The host first, so that an MPI that aborts costs no run either.
     if (!on_host.empty()) measure(*host, on_host, options_.quick ? 32 * kMiB : 512 * kMiB);
+    if (!on_gpu.empty()) measure(*gpu, on_gpu, options_.quick ? 256 * kMiB : kGiB);
     if (csv != stdout) print_table(rows_, stdout);
     std::fprintf(text_, "\n%zu cases verified, %zu skipped.\n", verified_, picked.size() - verified_);
     if (csv != nullptr) print_csv(rows_, csv);

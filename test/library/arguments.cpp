@@ -105,6 +105,16 @@ START_TEST(bad_strided_copies_and_batches) {
 
   const std::array<everyarch_copy_item, 2> copies{{{at, at + 128, 8}, {at + 8, nullptr, 8}}};
   expect_refusal(everyarch_copy_batch(queue, copies.data(), 2), "in items[1], src is NULL");
+  for (const everyarch_copy_item &bad : {everyarch_copy_item{nullptr, at, 1},
+                                         {at, at, 1},
+                                         {at, at + 7, 8},
+                                         {at + 7, at, 8},
+                                         {at, at + 128, SIZE_MAX},
+                                         {at, at + 128, SIZE_MAX / 2}}) {
+    std::vector<everyarch_copy_item> items(9, copies[0]);
+    items[4] = bad;
+    expect_refusal(everyarch_copy_batch(queue, items.data(), items.size()), "in items[4]");
+  }
   expect_refusal(everyarch_copy_batch(queue, nullptr, 2), "items is NULL");
   expect_refusal(everyarch_copy_batch(queue, copies.data(), SIZE_MAX), "overflows");
   const void *const src = at + 128;

@@ -2,6 +2,7 @@
 #include <array>
 #include <numeric>
 #include <random>
+#include <utility>
 
 #include "harness.hpp"
 
@@ -123,6 +124,25 @@ START_TEST(a_strided_copy_within_one_array) {
 }
 END_TEST
 
+START_TEST(long_rows_of_every_alignment) {
+  const std::size_t rows = 35;
+  for (const std::size_t row_bytes : {63U, 64U, 65U, 500U, 509U, 1023U, 1024U, 1025U, 5000U})
+    for (const std::size_t gap : {0U, 1U, 4U, 8U}) {
+      const std::size_t to = row_bytes + gap;
+      const std::size_t from = row_bytes + 2 * gap + 8;
+      const Bytes content = random_bytes((rows - 1) * from + row_bytes, 1);
+      Bytes wanted = random_bytes((rows - 1) * to + row_bytes, 2);
+      const Buffer src(content, gap, Buffer::kSource);
+      const Buffer dst(wanted, 0, Buffer::kDestination);
+      for (std::size_t i = 0; i < rows; ++i) std::copy_n(&content[i * from], row_bytes, &wanted[i * to]);
+      const std::array strides{static_cast<std::ptrdiff_t>(to), static_cast<std::ptrdiff_t>(from)};
+      ck_assert_ok(everyarch_copy_strided(backend().queue(), dst.data(), &strides[0], src.data(), &strides[1], &rows, 1,
+                                          row_bytes));
+      ck_assert_msg(dst.read() == wanted, "rows of %zu bytes with gaps of %zu", row_bytes, gap);
+    }
+}
+END_TEST
+
 START_TEST(dimensions_may_interleave) {
   const Buffer src(random_bytes(6, 1), 0, Buffer::kDestination);
   const Buffer dst(Bytes(8), 0, Buffer::kDestination);
@@ -143,7 +163,7 @@ START_TEST(a_batch_of_every_short_length_and_alignment) {
   for (std::size_t offset = 0; offset < 16; ++offset) sources.emplace_back(content, offset, Buffer::kSource);
   std::vector<std::size_t> lengths(100);
   std::iota(lengths.begin(), lengths.end(), 0);
-  lengths.insert(lengths.end(), {2047, 2048, 2049, 32767, 32768, 32769});
+  lengths.insert(lengths.end(), {255, 256, 2047, 2049, 8191, 8192, 8193, 32769});
   Bytes wanted;
   std::vector<std::pair<std::size_t, everyarch_copy_item>> pieces;
   const auto add = [&](const Buffer &src, std::size_t dst_offset, std::size_t bytes) {
@@ -162,6 +182,30 @@ START_TEST(a_batch_of_every_short_length_and_alignment) {
   for (const auto &[to, item] : pieces) items.push_back({dst.data() + to, item.src, item.bytes});
   ck_assert_ok(everyarch_copy_batch(backend().queue(), items.data(), items.size()));
   ck_assert(dst.read() == wanted);
+}
+END_TEST
+
+START_TEST(long_batches_of_short_pieces) {
+  const auto [n_items, longest] =
+      std::array<std::pair<std::size_t, std::size_t>, 3>{{{300, 8191}, {3001, 32767}, {40001, 300}}}.at(
+          static_cast<std::size_t>(_i));
+  const Bytes content = random_bytes(n_items * (longest + 1) / 2 + longest, 1);
+  const Buffer src(content, 1, Buffer::kSource);
+  const Buffer dst(Bytes(content.size()), 0, Buffer::kDestination);
+  std::vector<everyarch_copy_item> items;
+  for (std::size_t i = 0, at = 0; at < content.size(); at += items.back().bytes, ++i)
+    items.push_back(
+        {dst.data() + at, src.data() + at, std::min(longest - i * 7919 % (longest + 1), content.size() - at)});
+
+  std::byte *const last = static_cast<std::byte *>(std::exchange(items.back().dst, nullptr));
+  expect_failure(everyarch_copy_batch(backend().queue(), items.data(), items.size()), EVERYARCH_ERROR_INVALID_ARGUMENT,
+                 "dst is NULL");
+  ck_assert(dst.read() == Bytes(content.size()));
+  items.back().dst = last;
+  ck_assert_ok(everyarch_queue_set_max_blocks(backend().queue(), _i == 2 ? 50 : 0));
+  ck_assert_ok(everyarch_copy_batch(backend().queue(), items.data(), items.size()));
+  ck_assert_ok(everyarch_queue_set_max_blocks(backend().queue(), 0));
+  ck_assert(dst.read() == content);
 }
 END_TEST
 
@@ -205,5 +249,7 @@ Suite *make_suite() {
                            {a_strided_copy_within_one_array},
                            {dimensions_may_interleave},
                            {a_batch_of_every_short_length_and_alignment},
-                           {batches_of_any_length_and_mix, 5}});
+                           {long_batches_of_short_pieces, 3},
+                           {batches_of_any_length_and_mix, 5},
+                           {long_rows_of_every_alignment}});
 }

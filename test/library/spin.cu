@@ -9,7 +9,21 @@ __global__ void spin(const volatile int *flag, int *seen) {
   *seen = *flag;
 }
 
+__global__ void fill_after_a_while(std::byte *memory, std::size_t bytes, std::byte value) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+  for (const long long start = clock64(); clock64() - start < 4'000'000;) {
+  }
+  for (std::size_t i = threadIdx.x; i < bytes; i += blockDim.x) memory[i] = value;
+}
+
 }  // namespace
+
+cudaError_t fill_late(std::byte *memory, std::size_t bytes, std::byte value, cudaStream_t stream) {
+  fill_after_a_while<<<1, 256, 0, stream>>>(memory, bytes, value);
+  return cudaGetLastError();
+}
 
 cudaError_t spin_until_set(const int *flag, int *seen, cudaStream_t stream) {
   spin<<<1, 1, 0, stream>>>(flag, seen);

@@ -7,6 +7,7 @@
 #include <array>
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <thread>
 
 #include "harness.hpp"
@@ -125,10 +126,10 @@ cudaGraph_t captured(Work work) {
   return graph;
 }
 
-void replay(cudaGraph_t graph) {
+void replay(cudaGraph_t graph, int times = 2) {
   cudaGraphExec_t runnable = nullptr;
   require_cuda(cudaGraphInstantiateWithFlags(&runnable, graph, 0));
-  for (int i = 0; i < 2; ++i) require_cuda(cudaGraphLaunch(runnable, backend().stream()));
+  for (int i = 0; i < times; ++i) require_cuda(cudaGraphLaunch(runnable, backend().stream()));
 }
 
 everyarch_status copy_in_pieces(everyarch_queue *queue, std::byte *dst, const std::byte *src, std::size_t pieces,
@@ -349,6 +350,53 @@ START_TEST(first_launches_get_past_a_kernel_that_waits_for_them) {
 }
 END_TEST
 
+START_TEST(kernels_that_start_early_wait_for_the_one_before) {
+  constexpr std::size_t bytes = 60000;
+  const Buffer src(Bytes(bytes), 0, Buffer::kSource);
+  const Buffer dst(Bytes(bytes), 0, Buffer::kDestination);
+  everyarch_queue *const queue = backend().queue();
+  const std::vector<const void *> srcs(9, src.data());
+  const auto sum = [&](std::size_t n_srcs) {
+    return everyarch_reduce(queue, dst.data(), srcs.data(), n_srcs, bytes, EVERYARCH_U8, EVERYARCH_SUM);
+  };
+  const auto rows = [&](std::size_t row_bytes) {
+    const auto stride = -static_cast<std::ptrdiff_t>(row_bytes);
+    const std::size_t extent = bytes / row_bytes;
+    return everyarch_copy_strided(queue, dst.data() + bytes + stride, &stride, src.data() + bytes + stride, &stride,
+                                  &extent, 1, row_bytes);
+  };
+  // Each with what it multiplies the source by.
+  const std::vector<std::pair<std::function<everyarch_status()>, unsigned>> calls{
+      {[&] { return everyarch_copy(queue, dst.data(), src.data(), bytes); }, 1},
+      {[&] { return copy_in_pieces(queue, dst.data(), src.data(), 6, bytes / 6); }, 1},
+      {[&] { return copy_in_pieces(queue, dst.data(), src.data(), 600, bytes / 600); }, 1},
+      {[&] { return rows(8); }, 1},
+      {[&] { return rows(375); }, 1},
+      {[&] { return sum(2); }, 2},
+      {[&] { return sum(3); }, 3},
+      {[&] { return sum(8); }, 8},
+      {[&] { return sum(9); }, 9}};
+  unsigned value = 0;
+  for (const bool in_graph : {false, true}) {
+    const auto run_late = [&](const std::function<everyarch_status()> &call) {
+      const auto work = [&] {
+        require_cuda(fill_late(src.data(), bytes, static_cast<std::byte>(++value), backend().stream()));
+        ck_assert_ok(call());
+      };
+      in_graph ? replay(captured(work), 1) : work();
+    };
+    for (const auto &[call, factor] : calls) {
+      run_late(call);
+      ck_assert_msg(dst.read() == Bytes(bytes, static_cast<std::byte>(value * factor)), "call %u", value);
+    }
+    run_late([&] {
+      return everyarch_reduce_scalar(queue, dst.data(), EVERYARCH_U8, src.data(), bytes, EVERYARCH_U8, EVERYARCH_MIN);
+    });
+    ck_assert(dst.read()[0] == static_cast<std::byte>(value));
+  }
+}
+END_TEST
+
 START_TEST(special_streams_work) {
   for (cudaStream_t stream : {cudaStream_t{}, cudaStreamLegacy, cudaStreamPerThread}) {
     const Copy copy;
@@ -476,6 +524,7 @@ Suite *make_suite() {
                               {batches_behind_a_held_stream_fill_the_ring_and_outlive_the_queue},
                               {pinned_and_managed_memory},
                               {first_launches_get_past_a_kernel_that_waits_for_them},
+                              {kernels_that_start_early_wait_for_the_one_before},
                               {special_streams_work},
                               {a_per_thread_stream_is_refused_elsewhere},
                               {a_thread_without_a_context_is_left_without},

@@ -4,24 +4,51 @@
 . "${top_srcdir:?}/test/lib.sh"
 bench=$top_builddir/everyarch-bench
 
-succeeds "$bench" --quick --host
-printed "Running on one CPU core" memcpy "plain loop" "All 32 results verified."
+succeeds "$bench" --quick --group=host
+printed "Running on one CPU core" memcpy "plain loop" "mean ratio" "8 cases verified, 0 skipped."
 
 succeeds "$bench" --quick
-printed "All 32 results verified."
+printed " cases verified, 0 skipped."
+
+for filters in "--type=f32,BF16 --size=256K" "--type=f32;bf16; --size=262144" "--type=f32 --type=bf16 --size=256kib"; do
+  # shellcheck disable=SC2086
+  succeeds "$bench" --quick --group=HOST $filters
+  printed "4 cases verified"
+done
+
+succeeds "$bench" --quick --group host --size "256 KiB" --type "i8, f16" --csv rows.csv
+"$bench" --quick --group=host --type=i8,f16 --csv >printed.csv
+for file in rows.csv printed.csv; do
+  equal "$(head -n 1 $file)" group,case,mode,ours_us,peer,peer_us,ratio,share_of_ceiling
+  equal "$(awk -F, 'NF == 8 && $3 == "wall" && ($6 / $4 - $7)^2 < 1e-5 && $8 > 0 { print $2 }' $file | xargs)" \
+    "256 KiB f16 SUM of 2 256 KiB i8 SUM of 2"
+done
+fails "$bench" --quick --group=host --csv=missing/rows.csv
+printed "cannot write 'missing/rows.csv'"
+not_printed "Running on"
 
 succeeds env CUDA_VISIBLE_DEVICES=-1 EVERYARCH_REQUIRE_GPU=0 "$bench" --quick
 printed "No GPU: " "Running on one CPU core"
 fails env CUDA_VISIBLE_DEVICES=-1 EVERYARCH_REQUIRE_GPU=1 "$bench" --quick
 printed "EVERYARCH_REQUIRE_GPU is set"
 
-fails "$bench" --fast
-equal "$status" 2
-printed Usage:
+fails env CUDA_VISIBLE_DEVICES=-1 EVERYARCH_REQUIRE_GPU=0 "$bench" --quick --group=copy,host
+printed "only the group host runs without a GPU"
+
+for bad in --fast --group=cpy --group= --size=1.5M --size=3K --type=f128 extra; do
+  fails "$bench" --quick --group=host $bad
+  equal "$status" 2 "$bad"
+  printed Usage:
+done
 
 if [ -f "$top_builddir/.libs/libeveryarch.so" ]; then
-  echo 'int everyarch_reduce() { return 0; }' >idle.c
-  succeeds cc -shared -fPIC idle.c -o idle.so
-  fails env LD_PRELOAD="$scratch/idle.so" ASAN_OPTIONS=verify_asan_link_order=0 "$bench" --quick --host
+  with_reduce() {
+    echo "int everyarch_reduce(void *queue, char *dst) { $1; return 0; }" >wrong.c
+    succeeds cc -shared -fPIC wrong.c -o wrong.so
+    fails env LD_PRELOAD="$scratch/wrong.so" ASAN_OPTIONS=verify_asan_link_order=0 "$bench" --quick --group=host
+  }
+  with_reduce ""
+  printed "no result was written"
+  with_reduce "*dst = 1"
   printed "the result differs"
 fi

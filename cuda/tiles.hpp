@@ -1,0 +1,54 @@
+// The descriptors in the ring, and how the host writes them.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "core/bits.hpp"
+#include "core/jobs.hpp"
+#include "everyarch.h"
+#include "tuning.hpp"
+
+namespace everyarch::cuda {
+
+// A piece or a part of one, for a warp. The host's time goes into writing these, so the length lies in the top
+// bytes of the addresses.
+struct Tile {
+  static constexpr unsigned kAddressBits = 56;
+  static constexpr std::size_t kMostBytes = 0xffff;
+  std::uint64_t dst_and_low_byte;
+  std::uint64_t src_and_high_byte;
+
+  EVERYARCH_INLINE static Tile of(std::uint64_t dst, std::uint64_t src, std::uint64_t bytes) {
+    return {dst | bytes << kAddressBits, src | bytes >> 8 << kAddressBits};
+  }
+  [[nodiscard]] EVERYARCH_INLINE std::byte *dst() const { return bit_cast<std::byte *>(dst_and_low_byte << 8 >> 8); }
+  [[nodiscard]] EVERYARCH_INLINE const std::byte *src() const {
+    return bit_cast<std::byte *>(src_and_high_byte << 8 >> 8);
+  }
+  [[nodiscard]] EVERYARCH_INLINE unsigned bytes() const {
+    return static_cast<unsigned>(dst_and_low_byte >> kAddressBits | src_and_high_byte >> kAddressBits << 8);
+  }
+};
+
+// Writes a tile for each item, if all are sound and shorter than the limit, a power of two. Checking and writing
+// in one vectorised pass nearly halves the host's time for a long list.
+bool write_tiles_if_plain(Tile *tiles, const everyarch_copy_item *items, std::size_t n_items, std::size_t limit);
+
+inline bool suits_tiles(const everyarch_copy_item &item) {
+  return item.bytes <= kLargestRingPiece && (address(item.dst) | address(item.src)) >> (Tile::kAddressBits - 1) == 0;
+}
+
+// Cuts a checked item that suits tiles, at cache lines of the destination. Returns the end of what it wrote.
+inline Tile *write_tiles(Tile *tiles, everyarch_copy_item item) {
+  std::size_t bytes = kTileBytes - address(item.dst) % kDestinationAlignment;
+  for (std::size_t done = 0; done < item.bytes; done += bytes, bytes = kTileBytes)
+    *tiles++ = Tile::of(address(item.dst) + done, address(item.src) + done, std::min(bytes, item.bytes - done));
+  return tiles;
+}
+inline constexpr std::size_t kMostTilesForItem = kLargestRingPiece / kTileBytes + 1;
+
+static_assert(kTileBytes <= kLongTileBytes && kLongTileBytes <= Tile::kMostBytes);
+
+}  // namespace everyarch::cuda
