@@ -6,7 +6,12 @@ Batches::Batches(const Launcher &launcher)
     : launcher_(launcher),
       from_arguments_(load_kernel(copy_batch_kernel(), launcher.context())),
       from_ring_(load_kernel(copy_ring_kernel(), launcher.context())),
+      resident_warps_(launcher.multiprocessors() * kRingWarpsPerMultiprocessor),
       ring_(launcher.context().handle()) {}
+
+std::size_t Batches::tile_bytes_for(std::size_t n_items) const {
+  return 2 * n_items >= resident_warps_ ? kLongTileBytes : kTileBytes;
+}
 
 void Batches::copy(const everyarch_copy_item *items, std::size_t n_items) {
   constexpr std::ptrdiff_t one_launch = CopyBatchArguments::kCapacity;
@@ -17,7 +22,7 @@ void Batches::copy(const everyarch_copy_item *items, std::size_t n_items) {
   for (const everyarch_copy_item *next = items; next != end;) {
     RingSlot *const slot = may_use_ring && end - next > one_launch ? ring_.free_slot() : nullptr;
     if (slot != nullptr)
-      next = launch_from(slot, next, end);
+      next = launch_from(slot, next, end, tile_bytes_for(n_items));
     else
       for (const auto *const stop = next + std::min(end - next, one_launch); next != stop; ++next)
         add_to_arguments(*next);
@@ -28,9 +33,7 @@ void Batches::copy(const everyarch_copy_item *items, std::size_t n_items) {
 bool Batches::copy_if_plain(const everyarch_copy_item *items, std::size_t n_items) {
   const std::size_t n_slots = divide_up(n_items, kRingSlotTiles);
   if (n_items <= CopyBatchArguments::kCapacity || n_slots > kRingSlots || launcher_.capture()) return false;
-  // Tiles that are enough to fill the GPU may be longer, and a warp may take several.
-  const std::size_t warps = launcher_.multiprocessors() * kRingWarpsPerMultiprocessor;
-  const std::size_t limit = 2 * n_items >= warps ? kLongTileBytes : kTileBytes;
+  const std::size_t limit = 2 * tile_bytes_for(n_items);
   const auto tiles_in = [n_items](std::size_t i) {
     return std::min<std::size_t>(kRingSlotTiles, n_items - i * kRingSlotTiles);
   };
@@ -41,16 +44,17 @@ bool Batches::copy_if_plain(const everyarch_copy_item *items, std::size_t n_item
       return false;
   }
   for (std::size_t i = 0; i < n_slots; ++i)
-    launch_tiles(slots[i], tiles_in(i), std::min<std::size_t>(divide_up(tiles_in(i), warps), kMostTilesForWarp));
+    launch_tiles(slots[i], tiles_in(i),
+                 std::min<std::size_t>(divide_up(tiles_in(i), resident_warps_), kMostTilesForWarp));
   return true;
 }
 
 const everyarch_copy_item *Batches::launch_from(RingSlot *slot, const everyarch_copy_item *next,
-                                                const everyarch_copy_item *end) {
+                                                const everyarch_copy_item *end, std::size_t tile_bytes) {
   Tile *tiles = slot->tiles;
   for (const Tile *const last = std::end(slot->tiles) - kMostTilesForItem; next != end && tiles <= last; ++next) {
     if (suits_tiles(*next))
-      tiles = write_tiles(tiles, *next);
+      tiles = write_tiles(tiles, *next, tile_bytes);
     else
       add_to_arguments(*next);
   }

@@ -16,9 +16,10 @@ class Batches {
   bool copy_if_plain(const everyarch_copy_item *items, std::size_t n_items);
 
  private:
+  [[nodiscard]] std::size_t tile_bytes_for(std::size_t n_items) const;
   // Returns the first item that did not fit.
   const everyarch_copy_item *launch_from(RingSlot *slot, const everyarch_copy_item *next,
-                                         const everyarch_copy_item *end);
+                                         const everyarch_copy_item *end, std::size_t tile_bytes);
   void launch_tiles(RingSlot *slot, std::size_t n_tiles, std::size_t tiles_for_warp);
   void add_to_arguments(const everyarch_copy_item &item);
   void launch_from_arguments();
@@ -26,6 +27,7 @@ class Batches {
   const Launcher &launcher_;
   Kernel from_arguments_;
   Kernel from_ring_;
+  std::size_t resident_warps_;
   Ring ring_;
   CopyBatchArguments arguments_{};
 };

@@ -41,14 +41,21 @@ inline bool suits_tiles(const everyarch_copy_item &item) {
 }
 
 // Cuts a checked item that suits tiles, at cache lines of the destination. Returns the end of what it wrote.
-inline Tile *write_tiles(Tile *tiles, everyarch_copy_item item) {
-  std::size_t bytes = kTileBytes - address(item.dst) % kDestinationAlignment;
-  for (std::size_t done = 0; done < item.bytes; done += bytes, bytes = kTileBytes)
-    *tiles++ = Tile::of(address(item.dst) + done, address(item.src) + done, std::min(bytes, item.bytes - done));
-  return tiles;
+inline Tile *write_tiles(Tile *tiles, everyarch_copy_item item, std::size_t tile_bytes) {
+  const std::uintptr_t dst = address(item.dst);
+  const std::uintptr_t src = address(item.src);
+  std::size_t done = 0;
+  if (item.bytes > tile_bytes) {
+    done = tile_bytes - dst % kDestinationAlignment;
+    *tiles++ = Tile::of(dst, src, done);
+    for (const Tile whole = Tile::of(dst, src, tile_bytes); item.bytes - done > tile_bytes; done += tile_bytes)
+      *tiles++ = {whole.dst_and_low_byte + done, whole.src_and_high_byte + done};
+  }
+  *tiles = Tile::of(dst + done, src + done, item.bytes - done);
+  return tiles + (item.bytes != 0 ? 1 : 0);
 }
 inline constexpr std::size_t kMostTilesForItem = kLargestRingPiece / kTileBytes + 1;
 
-static_assert(kTileBytes <= kLongTileBytes && kLongTileBytes <= Tile::kMostBytes);
+static_assert(kTileBytes <= kLongTileBytes && 2 * kLongTileBytes <= Tile::kMostBytes);
 
 }  // namespace everyarch::cuda

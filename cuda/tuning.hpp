@@ -41,10 +41,10 @@ inline constexpr unsigned kTileBytes = 8192;
 inline constexpr unsigned kTileVectorsInFlight = 4;
 inline constexpr unsigned kLargestRingPiece = 4 << 20;
 
-// So many warps of the ring's kernel are resident. Where they all have work, a piece below the longer limit is not
-// cut, and a warp takes several, because a block's read across the bus takes longer than a short copy.
+// So many warps of the ring's kernel are resident. Where half of them have a piece, tiles are longer. Where all
+// have, a warp takes several, because a block's read across the bus takes longer than a short copy.
 inline constexpr unsigned kRingWarpsPerMultiprocessor = 32;
-inline constexpr unsigned kLongTileBytes = 32768;
+inline constexpr unsigned kLongTileBytes = 16384;
 inline constexpr unsigned kMostTilesForWarp = 4;
 
 // A row of this many narrow units is faster cut into segments, each of which a warp copies in vectors.

@@ -163,7 +163,7 @@ START_TEST(a_batch_of_every_short_length_and_alignment) {
   for (std::size_t offset = 0; offset < 16; ++offset) sources.emplace_back(content, offset, Buffer::kSource);
   std::vector<std::size_t> lengths(100);
   std::iota(lengths.begin(), lengths.end(), 0);
-  lengths.insert(lengths.end(), {255, 256, 2047, 2049, 8191, 8192, 8193, 32769});
+  lengths.insert(lengths.end(), {255, 256, 2047, 2049, 16383, 16384, 16385, 32769});
   Bytes wanted;
   std::vector<std::pair<std::size_t, everyarch_copy_item>> pieces;
   const auto add = [&](const Buffer &src, std::size_t dst_offset, std::size_t bytes) {
@@ -187,7 +187,7 @@ END_TEST
 
 START_TEST(long_batches_of_short_pieces) {
   const auto [n_items, longest] =
-      std::array<std::pair<std::size_t, std::size_t>, 3>{{{300, 8191}, {3001, 32767}, {40001, 300}}}.at(
+      std::array<std::pair<std::size_t, std::size_t>, 3>{{{300, 16383}, {3001, 32767}, {40001, 300}}}.at(
           static_cast<std::size_t>(_i));
   const Bytes content = random_bytes(n_items * (longest + 1) / 2 + longest, 1);
   const Buffer src(content, 1, Buffer::kSource);

@@ -3,6 +3,7 @@
 #include "../../cuda/span.hpp"
 
 #include "../../cuda/divisor.hpp"
+#include "../../cuda/tiles.hpp"
 #include "harness.hpp"
 
 namespace {
@@ -49,8 +50,33 @@ START_TEST(a_divisor_divides) {
 }
 END_TEST
 
+START_TEST(tiles_cover_a_piece_once_and_fit_their_room) {
+  using namespace everyarch::cuda;
+  std::vector<Tile> tiles(kMostTilesForItem);
+  for (const std::size_t tile_bytes : {kTileBytes, kLongTileBytes})
+    for (const std::uintptr_t offset : {0U, 1U, 127U})
+      for (const std::size_t bytes : {std::size_t{0}, tile_bytes - 1, tile_bytes, tile_bytes + 1,
+                                      2 * tile_bytes - offset, std::size_t{kLargestRingPiece}}) {
+        auto *const dst = everyarch::bit_cast<std::byte *>((std::uintptr_t{1} << 54) + offset);
+        const auto *const src = everyarch::bit_cast<std::byte *>(std::uintptr_t{4099});
+        ck_assert(suits_tiles({dst, src, bytes}));
+        const Tile *const end = write_tiles(tiles.data(), {dst, src, bytes}, tile_bytes);
+        ck_assert(end <= tiles.data() + tiles.size());
+        std::size_t done = 0;
+        for (const Tile *tile = tiles.data(); tile != end; done += tile++->bytes())
+          ck_assert(tile->dst() == dst + done && tile->src() == src + done && tile->bytes() - 1 < tile_bytes);
+        ck_assert_uint_eq(done, bytes);
+      }
+  ck_assert(!suits_tiles({everyarch::bit_cast<void *>(std::uintptr_t{1} << 56), tiles.data(), 1}));
+}
+END_TEST
+
 }  // namespace
 
 std::size_t memory_needed() { return 0; }
 
-Suite *make_suite() { return suite_of("span", {{vectors_are_aligned_and_reads_stay_inside, 5}, {a_divisor_divides}}); }
+Suite *make_suite() {
+  return suite_of("span", {{vectors_are_aligned_and_reads_stay_inside, 5},
+                           {a_divisor_divides},
+                           {tiles_cover_a_piece_once_and_fit_their_room}});
+}

@@ -1,5 +1,6 @@
 project_tests = \
   test/project/bench.sh \
+  test/project/chart.sh \
   test/project/driver.sh \
   test/project/exactness.sh \
   test/project/exports.sh \
