@@ -30,6 +30,9 @@ Launcher::Launcher(int device, CUstream stream)
     : context_(device, stream),
       multiprocessors_(
           static_cast<std::size_t>(attribute_of(context_.device(), CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT))),
+      resident_blocks_(multiprocessors_ * (static_cast<std::size_t>(attribute_of(
+                                               context_.device(), CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)) /
+                                           kBlockThreads)),
       can_overlap_(driver_overlaps_launches()),
       stream_(stream),
       stream_thread_(this_thread()) {}

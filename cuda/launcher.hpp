@@ -20,6 +20,8 @@ class Launcher {
 
   [[nodiscard]] const Context &context() const { return context_; }
   [[nodiscard]] std::size_t multiprocessors() const { return multiprocessors_; }
+  // Of a kernel with few registers, on the whole GPU.
+  [[nodiscard]] std::size_t resident_blocks() const { return resident_blocks_; }
   [[nodiscard]] CUstream stream() const;
   void set_stream(CUstream stream);
   // The number of the capture that the stream is part of.
@@ -29,7 +31,7 @@ class Launcher {
   void set_max_blocks(std::size_t blocks) { max_blocks_ = blocks == 0 ? kLargestGrid : std::min(blocks, kLargestGrid); }
 
   // Every kernel's blocks take several shares each where the grid is smaller than its work.
-  // Only the arguments before `end` are sent, which saves the host half a microsecond of 4 KiB.
+  // Only the arguments before `end` are sent, because 4 KiB would cost the host half a microsecond.
   void launch(const Kernel &kernel, std::size_t blocks, void *arguments, const void *end) const;
 
   template <class Arguments>
@@ -42,6 +44,7 @@ class Launcher {
 
   Context context_;
   std::size_t multiprocessors_;
+  std::size_t resident_blocks_;
   bool can_overlap_;
   CUstream stream_;
   std::uint64_t stream_thread_;

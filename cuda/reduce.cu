@@ -154,11 +154,12 @@ class Reducer {
   const Job job_;
 };
 
-// 0 leaves the choice to the compiler, on GPUs that were not measured.
+// For Hopper, and for 10.x, which has its threads and registers. 0 leaves the choice to the compiler.
 template <class R, class Job>
 inline constexpr unsigned kResidentBlocks =
 #if __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
-    sizeof(typename ForVectors<R>::Wide) * kLanes<ForVectors<R>> <= 32 && Job::kInFlight <= kSourcesInFlight
+    sizeof(typename ForVectors<R>::Wide) * kLanes<ForVectors<R>> <= kMostLightTotalsBytes &&Job::kInFlight
+            <= kSourcesInFlight
         ? kLightResidentBlocks
         : kHeavyResidentBlocks;
 #else

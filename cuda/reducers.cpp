@@ -96,8 +96,8 @@ void Reducers::scalar(const ScalarJob &job) {
   const Span span = make_span(address(job.src), job.count * element_bytes, element_bytes, false);
   const ScalarArguments arguments{job, span, workspace_.finished_blocks(), workspace_.totals()};
   const std::size_t tiles = std::max<std::size_t>(divide_up(span.items, kScalarTileVectors), 1);
-  const std::size_t most_blocks =
-      tiles <= workspace_.most_blocks() ? tiles : launcher_.multiprocessors() * kScalarBlocksPerMultiprocessor;
+  const std::size_t resident = launcher_.resident_blocks();
+  const std::size_t most_blocks = tiles <= resident ? tiles : resident * kScalarPercentOfResidentBlocks / 100;
   // As few as take the same number of turns.
   const std::size_t blocks = divide_up(tiles, divide_up(tiles, std::min(most_blocks, launcher_.max_blocks())));
   const CurrentContext current(launcher_.context().handle());

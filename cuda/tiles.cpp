@@ -7,11 +7,9 @@ namespace {
 
 EVERYARCH_INLINE bool survey_and_write(Tile *__restrict tiles, const everyarch_copy_item *items, std::size_t n_items,
                                        std::size_t limit) {
-  // In runs, so that other batches are soon found out.
-  constexpr std::size_t run = 512;
-  for (std::size_t first = 0; first < n_items; first += run) {
+  for (std::size_t first = 0; first < n_items; first += kSurveyedRun) {
     CopySurvey survey;
-    const std::size_t end = std::min(first + run, n_items);
+    const std::size_t end = std::min(first + kSurveyedRun, n_items);
     for (std::size_t i = first; i < end; ++i) {
       survey.add(items[i]);
       const Tile tile = Tile::of(address(items[i].dst), address(items[i].src), items[i].bytes);

@@ -22,7 +22,8 @@ inline constexpr unsigned kSourcesInFlight = 2;
 inline constexpr unsigned kSimpleSourcesInFlight = 4;
 
 // Blocks of a reduction on a multiprocessor with room for 8, which sets their registers. Full occupancy is worth 7%
-// on an H200, or 2% where it spills. Kernels with 16 wide totals or four sources in flight cannot have it.
+// on an H200, or 2% where it spills. Kernels with more bytes of totals, or four sources in flight, cannot have it.
+inline constexpr unsigned kMostLightTotalsBytes = 32;
 inline constexpr unsigned kLightResidentBlocks = 8;
 inline constexpr unsigned kHeavyResidentBlocks = 5;
 
@@ -47,6 +48,9 @@ inline constexpr unsigned kRingWarpsPerMultiprocessor = 32;
 inline constexpr unsigned kLongTileBytes = 16384;
 inline constexpr unsigned kMostTilesForWarp = 4;
 
+// The host checks a batch in runs of this many items, so that one with long pieces is soon found out.
+inline constexpr unsigned kSurveyedRun = 512;
+
 // A row of this many narrow units is faster cut into segments, each of which a warp copies in vectors.
 inline constexpr unsigned kFewestUnitsForSegments = 64;
 inline constexpr unsigned kSegmentVectorsInFlight = 2;
@@ -56,10 +60,8 @@ inline constexpr unsigned kSegmentBytes = kWarp * kVectorBytes * kSegmentVectors
 inline constexpr unsigned kScalarVectorsInFlight = 4;
 inline constexpr unsigned kScalarTileVectors = kScalarVectorsInFlight * kBlockThreads;
 
-// Work that can be done in one turn by the first number of blocks is. The second is for longer work, which is 1.5%
-// faster with that on an H200.
-inline constexpr unsigned kScalarBlocksPerMultiprocessorForOneTurn = 8;
-inline constexpr unsigned kScalarBlocksPerMultiprocessor = 4;
+// Work that the resident blocks cannot do in one turn is 1.5% faster on an H200 with only this share of them.
+inline constexpr unsigned kScalarPercentOfResidentBlocks = 50;
 
 // Work of more turns prefetches nothing: behind its like it starts so early that the lines are evicted again.
 inline constexpr unsigned kMostScalarTurnsToPrefetch = 4;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "driver.hpp"
-#include "tuning.hpp"
 
 namespace everyarch::cuda {
 namespace {
@@ -15,8 +14,7 @@ constexpr std::size_t kSlotBytes = 16;
 
 Workspace::Workspace(const Launcher &launcher)
     : launcher_(launcher),
-      most_blocks_(launcher.multiprocessors() * kScalarBlocksPerMultiprocessorForOneTurn),
-      memory_(allocate_device_memory(launcher.context().handle(), (1 + most_blocks_) * kSlotBytes)),
+      memory_(allocate_device_memory(launcher.context().handle(), (1 + launcher.resident_blocks()) * kSlotBytes)),
       uncaptured_{create_event(launcher.context().handle())} {
   for (Turn &turn : captured_) turn.ended = create_event(launcher.context().handle());
 }

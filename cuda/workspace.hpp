@@ -16,8 +16,8 @@ class Workspace {
  public:
   explicit Workspace(const Launcher &launcher);
 
-  [[nodiscard]] std::size_t most_blocks() const { return most_blocks_; }
   [[nodiscard]] unsigned *finished_blocks() const;
+  // With room for those of all resident blocks.
   [[nodiscard]] std::byte *totals() const;
 
   void stream_changed();
@@ -37,7 +37,6 @@ class Workspace {
   Turn &turn_of(cuuint64_t capture);
 
   const Launcher &launcher_;
-  std::size_t most_blocks_;
   Owned<std::byte> memory_;
   Turn uncaptured_;
   std::array<Turn, kRememberedCaptures> captured_;  // the last one used is first

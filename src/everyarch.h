@@ -94,6 +94,9 @@ EVERYARCH_API everyarch_status everyarch_queue_create_host(everyarch_queue **que
  * return, and copies and reductions can be captured in a graph. Like any launch, a call does block
  * when the driver's queue of launches is full. A queue holds 6 MiB of pinned memory for long batches.
  *
+ * Stream order holds, though from compute capability 9.0 kernels use programmatic dependent launch, and so
+ * a captured graph has edges of that kind.
+ *
  * The stream is borrowed; NULL is the legacy stream. A queue on cudaStreamPerThread serves only the
  * thread that named that stream.
  *

@@ -134,13 +134,17 @@ Case batch_case(const Rig &rig, std::size_t count, std::size_t bytes, const std:
                                    [cub](const Items &items) { cub->copy(items, false); }));
   }
 #if CUDART_VERSION >= 12080
-  work.peers.push_back(runtime_batch(pieces, stream));
-#else
+  int driver = 0;
+  require_cuda(cudaDriverGetVersion(&driver));
+  if (driver >= 12080) {
+    work.peers.push_back(runtime_batch(pieces, stream));
+    return work;
+  }
+#endif
   work.peers.push_back(from_list("a loop of cudaMemcpyAsync", pieces, [stream](const Items &items) {
     for (const everyarch_copy_item &item : items)
       require_cuda(cudaMemcpyAsync(item.dst, item.src, item.bytes, cudaMemcpyDeviceToDevice, stream));
   }));
-#endif
   return work;
 }
 

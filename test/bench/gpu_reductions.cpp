@@ -48,9 +48,10 @@ void add_sums(Cases &cases, const Rig &rig, std::size_t bytes, const Element &el
   }
 }
 
-void add_types(Cases &cases, const Rig &rig, std::size_t bytes) {
+void add_types(Cases &cases, const Rig &rig, bool quick) {
+  const std::size_t bytes = quick ? 4 * kMiB : 256 * kMiB;
   for (const Element &element : kElements)
-    for (int number = EVERYARCH_SUM; number <= EVERYARCH_LXOR; ++number) {
+    for (int number = EVERYARCH_SUM; number <= (quick ? EVERYARCH_SUM : EVERYARCH_LXOR); ++number) {
       const auto op = static_cast<everyarch_op>(number);
       if (everyarch_reduce(rig.queue(), nullptr, nullptr, 0, 0, element.type, op) == EVERYARCH_ERROR_UNSUPPORTED)
         continue;
@@ -96,7 +97,7 @@ void add_gpu_reductions(Cases &cases, const Rig &rig, bool quick) {
     for (const everyarch_type type : {EVERYARCH_F32, EVERYARCH_BF16, EVERYARCH_I8})
       for (const std::size_t n_srcs : sizes_for(quick, 4, {2, 4, 8}))
         add_sums(cases, rig, bytes, element_of(type), n_srcs);
-  if (!quick) add_types(cases, rig, 256 * kMiB);
+  add_types(cases, rig, quick);
   for (const std::size_t bytes : sizes_for(
            quick, 4 * kMiB, {4 * kKiB, 16 * kKiB, 64 * kKiB, 256 * kKiB, kMiB, 4 * kMiB, 16 * kMiB, 256 * kMiB, kGiB}))
     for (const everyarch_type type : {EVERYARCH_F32, EVERYARCH_BF16, EVERYARCH_I32})

@@ -43,31 +43,33 @@ class Run {
     Cases on_host;
     const std::unique_ptr<Rig> host = make_host_rig();
     add_host_cases(on_host, *host, options_.quick);
-    Cases picked;
-    for (Cases *cases : {&on_gpu, &on_host}) {
+    Cases all_cases = on_gpu;
+    all_cases.insert(all_cases.end(), on_host.begin(), on_host.end());
+    options_.check_filters(all_cases);
+    for (Cases *cases : {&on_gpu, &on_host})
       cases->erase(std::remove_if(cases->begin(), cases->end(), [&](const Case &work) { return !options_.pick(work); }),
                    cases->end());
-      picked.insert(picked.end(), cases->begin(), cases->end());
-    }
-    options_.check_filters(picked);
+    const std::size_t n_picked = on_gpu.size() + on_host.size();
 
     // Before the work, so that a bad path costs no run.
-    std::FILE *const csv = !options_.csv         ? nullptr
-                           : options_.csv == "-" ? stdout
-                                                 : std::fopen(options_.csv->c_str(), "w");
-    if (options_.csv && csv == nullptr) fail_to_write();
+    const bool to_file = options_.csv && options_.csv != "-";
+    if (to_file) write_csv_file("a", [](std::FILE *) {});
     // The host first, so that an MPI that aborts costs no run either.
     if (!on_host.empty()) measure(*host, on_host, options_.quick ? 32 * kMiB : 512 * kMiB);
     if (!on_gpu.empty()) measure(*gpu, on_gpu, options_.quick ? 256 * kMiB : kGiB);
-    if (csv != stdout) print_table(rows_, stdout);
-    std::fprintf(text_, "\n%zu cases verified, %zu skipped.\n", verified_, picked.size() - verified_);
-    if (csv != nullptr) print_csv(rows_, csv);
-    if (csv != nullptr && std::fclose(csv) != 0) fail_to_write();
+    (options_.csv == "-" ? print_csv : print_table)(rows_, stdout);
+    std::fprintf(text_, "\n%zu cases verified, %zu skipped.\n", verified_, n_picked - verified_);
+    if (to_file) write_csv_file("w", [this](std::FILE *file) { print_csv(rows_, file); });
   }
 
  private:
-  [[noreturn]] void fail_to_write() const {
-    throw std::runtime_error("cannot write '" + *options_.csv + "': " + std::strerror(errno) + ".");
+  template <class Write>
+  void write_csv_file(const char *mode, Write write) const {
+    std::FILE *const file = std::fopen(options_.csv->c_str(), mode);
+    if (file != nullptr) write(file);
+    const bool written = file != nullptr && std::ferror(file) == 0;
+    if (file == nullptr || std::fclose(file) != 0 || !written)
+      throw std::runtime_error("cannot write '" + *options_.csv + "': " + std::strerror(errno) + ".");
   }
 
   std::unique_ptr<Rig> open_gpu([[maybe_unused]] Cases &cases) const {
@@ -119,12 +121,16 @@ class Run {
         skipped += "Skipped for lack of memory: " + work.group + " " + work.name + "\n";
         continue;
       }
-      measurer.verify(work);
-      ++verified_;
-      for (const Mode mode : work.modes) {
-        const Times times = measurer.time(work, mode);
-        rows_.push_back(
-            {work.group, work.name, mode, times, static_cast<double>(work.traffic) / times.ours / ceiling_of(work)});
+      try {
+        measurer.verify(work);
+        ++verified_;
+        for (const Mode mode : work.modes) {
+          const Times times = measurer.time(work, mode);
+          rows_.push_back(
+              {work.group, work.name, mode, times, static_cast<double>(work.traffic) / times.ours / ceiling_of(work)});
+        }
+      } catch (const std::runtime_error &error) {
+        throw std::runtime_error(work.group + " " + work.name + ": " + error.what());
       }
     }
     show_progress(cases, cases.size());
@@ -149,6 +155,7 @@ int main(int argc, char **argv) {
       bench::print_build(stdout);
     else
       bench::Run(options).all();
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw std::runtime_error("cannot write the output.");
     return EXIT_SUCCESS;
   } catch (const bench::BadUsage &error) {
     std::fprintf(stderr, "everyarch-bench: %s\n\n%s", error.what(), bench::usage());

@@ -46,15 +46,17 @@ void Measurer::verify(const Case &work) {
     rig_.backend().transfer(&value, at.dst, sizeof value);
     return value;
   };
-  const std::string name = work.group + " " + work.name;
   const std::uint64_t untouched = digest_after([] {});
   const std::uint64_t ours = digest_after(work.ours.prepare(at));
-  if (ours == untouched) throw std::runtime_error(name + ": no result was written.");
+  if (ours == untouched) throw std::runtime_error("no result was written.");
+  if (std::count(work.modes.begin(), work.modes.end(), Mode::kGraph) != 0 &&
+      digest_after(rig_.stopwatch(Mode::kGraph, {work.ours.prepare(at)})) != ours)
+    throw std::runtime_error("the result differs in a graph.");
   const float our_total = total();
   for (const Contender &other : work.reference.prepare ? std::vector{work.reference} : work.peers)
     if (digest_after(other.prepare(at)) != ours &&
         !(work.tolerance > 0 && std::abs(total() - our_total) <= work.tolerance))
-      throw std::runtime_error(name + ": the result differs from that of " + other.name + ".");
+      throw std::runtime_error("the result differs from that of " + other.name + ".");
 }
 
 std::function<double()> Measurer::sampler(const Case &work, const Contender &who, Mode mode, std::size_t calls) {

@@ -83,17 +83,16 @@ bool Options::pick(const Case &work) const {
   return passes(groups, work.group) && passes(sizes, work.size) && passes(types, work.type);
 }
 
-void Options::check_filters(const Cases &picked) const {
+void Options::check_filters(const Cases &cases) const {
   const auto require = [&](const std::string &what, auto matches) {
-    if (std::none_of(picked.begin(), picked.end(), matches))
-      throw BadUsage("no case of this run has the " + what + ". Run with fewer filters to see the cases.");
+    if (std::none_of(cases.begin(), cases.end(), matches))
+      throw BadUsage("no case of this run has " + what + ". Run with fewer filters to see the cases.");
   };
   for (const std::string &type : types)
-    require("type '" + type + "'", [&](const Case &work) { return work.type == type; });
+    require("the type '" + type + "'", [&](const Case &work) { return work.type == type; });
   for (const std::size_t size : sizes)
-    require("size " + size_text(size), [&](const Case &work) { return work.size == size; });
-  for (const std::string &group : groups)
-    require("group " + group, [&](const Case &work) { return work.group == group; });
+    require("the size " + size_text(size), [&](const Case &work) { return work.size == size; });
+  require("what all the filters ask for", [&](const Case &work) { return pick(work); });
 }
 
 Options read_options(int argc, char **argv) {
@@ -118,7 +117,7 @@ Options read_options(int argc, char **argv) {
     if (letter == 't')
       for (const std::string &item : items_of("--type", optarg, false)) options.types.insert(item);
     if (letter == 'c') {
-      const bool file_follows = optarg == nullptr && optind < argc && std::string(argv[optind]).rfind("--", 0) != 0;
+      const bool file_follows = optarg == nullptr && optind < argc && (argv[optind][0] != '-' || argv[optind][1] == 0);
       options.csv = optarg != nullptr ? optarg : file_follows ? argv[optind++] : "-";
     }
   }

@@ -25,8 +25,8 @@ struct Options {
   std::set<std::string> types;
 
   [[nodiscard]] bool pick(const Case &work) const;
-  // Throws unless every item of the filters picks one of the cases.
-  void check_filters(const Cases &picked) const;
+  // Throws unless each type and size is known, and some case is picked.
+  void check_filters(const Cases &cases) const;
 };
 
 const char *usage();

@@ -4,6 +4,10 @@
 
 #include <cstdint>
 
+#ifdef __F16C__
+#include <immintrin.h>
+#endif
+
 #include "core/bits.hpp"
 
 namespace bench {
@@ -49,12 +53,29 @@ void sum(void *to, const void *first, const void *second, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) dst[i] = Element::add(a[i], b[i]);
 }
 
+// g++ 12 does not vectorise conversions of _Float16, so people write this.
+void sum_halves(void *to, const void *first, const void *second, std::size_t count) {
+  auto *const dst = static_cast<std::uint16_t *>(to);
+  const auto *const a = static_cast<const std::uint16_t *>(first);
+  const auto *const b = static_cast<const std::uint16_t *>(second);
+  std::size_t i = 0;
+#ifdef __F16C__
+  const auto widen = [](const std::uint16_t *halves) {
+    return _mm256_cvtph_ps(_mm_loadu_si128(reinterpret_cast<const __m128i *>(halves)));
+  };
+  for (; i + 8 <= count; i += 8)
+    _mm_storeu_si128(reinterpret_cast<__m128i *>(dst + i),
+                     _mm256_cvtps_ph(widen(a + i) + widen(b + i), _MM_FROUND_TO_NEAREST_INT));
+#endif
+  sum<Half>(dst + i, a + i, b + i, count - i);
+}
+
 }  // namespace
 
 void plain_sum(void *dst, const void *a, const void *b, std::size_t count, everyarch_type type) {
   if (type == EVERYARCH_F32) sum<Native<float>>(dst, a, b, count);
   if (type == EVERYARCH_BF16) sum<Bfloat>(dst, a, b, count);
-  if (type == EVERYARCH_F16) sum<Half>(dst, a, b, count);
+  if (type == EVERYARCH_F16) sum_halves(dst, a, b, count);
   if (type == EVERYARCH_I32) sum<Native<std::uint32_t>>(dst, a, b, count);
   if (type == EVERYARCH_I8) sum<Native<std::uint8_t>>(dst, a, b, count);
 }

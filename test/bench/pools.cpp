@@ -41,9 +41,10 @@ Pools::Pools(const Rig &rig, const Cases &cases, std::size_t least_bytes)
   rig.fill(destinations_.get(), destination_bytes_, 0);
 
   // As floats of any width these are finite, and so are the sums and products of a few.
+  // The zeros give logical operators something to find.
   std::mt19937_64 random(1);
   std::vector<std::uint64_t> words(kPeriod / sizeof(std::uint64_t));
-  for (std::uint64_t &word : words) word = (random() & 0x83bf83bf83bf83bf) | 0x3c003c003c003c00;
+  for (std::uint64_t &word : words) word = random() % 8 == 0 ? 0 : (random() & 0x83bf83bf83bf83bf) | 0x3c003c003c003c00;
   rig.backend().transfer(sources_.get(), words.data(), kPeriod);
   repeat_period(rig, sources_.get(), source_bytes_);
 }

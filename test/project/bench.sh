@@ -26,6 +26,9 @@ done
 fails "$bench" --quick --group=host --csv=missing/rows.csv
 printed "cannot write 'missing/rows.csv'"
 not_printed "Running on"
+# shellcheck disable=SC2016
+fails sh -c '"$0" --quick --group=host --type=i8 >/dev/full' "$bench"
+printed "cannot write the output"
 
 succeeds env CUDA_VISIBLE_DEVICES=-1 EVERYARCH_REQUIRE_GPU=0 "$bench" --quick
 printed "No GPU: " "Running on one CPU core"
@@ -45,7 +48,8 @@ if [ -f "$top_builddir/.libs/libeveryarch.so" ]; then
   with_reduce() {
     echo "int everyarch_reduce(void *queue, char *dst) { $1; return 0; }" >wrong.c
     succeeds cc -shared -fPIC wrong.c -o wrong.so
-    fails env LD_PRELOAD="$scratch/wrong.so" ASAN_OPTIONS=verify_asan_link_order=0 "$bench" --quick --group=host
+    fails env LD_PRELOAD="$scratch/wrong.so" ASAN_OPTIONS=verify_asan_link_order=0 "$bench" --quick --group=host --csv=rows.csv
+    equal "$(wc -l <rows.csv)" 3 "the rows of the run before"
   }
   with_reduce ""
   printed "no result was written"
