@@ -55,7 +55,7 @@ __device__ __forceinline__ typename R::Wide total_of_thread(const ScalarArgument
   await_earlier_work(blockIdx.x, [&] {
     if (span.vectors > kMostScalarTurnsToPrefetch * turn) return;
 #pragma unroll
-    for (unsigned i = 0; i < kScalarVectorsInFlight; ++i)
+    for (std::size_t i = 0; i < kScalarVectorsInFlight; ++i)
       if (vector + i * kBlockThreads < span.vectors) prefetch(vectors + vector + i * kBlockThreads);
   });
   if constexpr (in_tiles) {
@@ -63,7 +63,7 @@ __device__ __forceinline__ typename R::Wide total_of_thread(const ScalarArgument
     for (; vector < tiled; vector += turn) {
       Lanes<uint4, kScalarVectorsInFlight> loaded;
 #pragma unroll
-      for (unsigned i = 0; i < kScalarVectorsInFlight; ++i) loaded.lane[i] = vectors[vector + i * kBlockThreads];
+      for (std::size_t i = 0; i < kScalarVectorsInFlight; ++i) loaded.lane[i] = vectors[vector + i * kBlockThreads];
 #pragma unroll
       for (const uint4 &one : loaded.lane) total = R::Operator::apply(total, total_of_vector<R>(one, flip));
     }
