@@ -43,14 +43,17 @@ bool Batches::copy_if_plain(const everyarch_copy_item *items, std::size_t n_item
     if (slots[i] == nullptr || !write_tiles_if_plain(slots[i]->tiles, items + i * kRingSlotTiles, tiles_in(i), limit))
       return false;
   }
-  for (std::size_t i = 0; i < n_slots; ++i)
-    launch_tiles(slots[i], tiles_in(i),
-                 std::min<std::size_t>(divide_up(tiles_in(i), resident_warps_), kMostTilesForWarp));
+  for (std::size_t i = 0; i < n_slots; ++i) launch_plain(slots[i], tiles_in(i));
   return true;
 }
 
 const everyarch_copy_item *Batches::launch_from(RingSlot *slot, const everyarch_copy_item *next,
                                                 const everyarch_copy_item *end, std::size_t tile_bytes) {
+  const std::size_t most = std::min<std::size_t>(kRingSlotTiles, static_cast<std::size_t>(end - next));
+  if (write_tiles_if_plain(slot->tiles, next, most, 2 * tile_bytes)) {
+    launch_plain(slot, most);
+    return next + most;
+  }
   Tile *tiles = slot->tiles;
   for (const Tile *const last = std::end(slot->tiles) - kMostTilesForItem; next != end && tiles <= last; ++next) {
     if (suits_tiles(*next))
@@ -60,6 +63,10 @@ const everyarch_copy_item *Batches::launch_from(RingSlot *slot, const everyarch_
   }
   if (tiles != slot->tiles) launch_tiles(slot, static_cast<std::size_t>(tiles - slot->tiles), 1);
   return next;
+}
+
+void Batches::launch_plain(RingSlot *slot, std::size_t n_tiles) {
+  launch_tiles(slot, n_tiles, std::min<std::size_t>(divide_up(n_tiles, resident_warps_), kMostTilesForWarp));
 }
 
 void Batches::launch_tiles(RingSlot *slot, std::size_t n_tiles, std::size_t tiles_for_warp) {

@@ -44,9 +44,9 @@ struct PackedIntegers {
   };
 };
 
-// A product and one correction give the rounded quotient (Brisebarre, Muller and Raina, 2004) where nothing
-// underflows, as in the totals of fp8. A division for each of 16 lanes held these to 71% of the ceiling on an H200.
-struct Fp8Avg : Avg {
+// A division for each lane held these to 71% (fp8) and 93% of the ceiling on an H200. A product and one correction
+// give the same bits: the residue is exact, and a sum of small floats over n is at least 1/2n of a unit from a tie.
+struct SmallFloatAvg : Avg {
   __device__ __forceinline__ static float finish(float total, std::size_t n, double /*scale*/) {
     const auto divisor = static_cast<float>(static_cast<unsigned>(n));
     const float reciprocal = 1 / divisor;
@@ -59,9 +59,9 @@ template <class R>
 EVERYARCH_INLINE auto for_vectors() {
   if constexpr (sizeof(typename R::Wide) < 4)
     return Reduction<PackedIntegers<R>, typename PackedIntegers<R>::Operator>{};
-  else if constexpr (sizeof(typename R::Stored) == 1 && std::is_same_v<typename R::Wide, float> &&
+  else if constexpr (sizeof(typename R::Stored) < 4 && std::is_same_v<typename R::Wide, float> &&
                      std::is_same_v<typename R::Operator, Avg>)
-    return Reduction<typename R::Format, Fp8Avg>{};
+    return Reduction<typename R::Format, SmallFloatAvg>{};
   else
     return R{};
 }

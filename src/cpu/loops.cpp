@@ -83,7 +83,7 @@ EVERYARCH_INLINE void fetch_ahead(const std::byte *block, std::size_t bytes_left
 EVERYARCH_INSTRUCTION_SET(Portable, Block, );
 #ifdef __x86_64__
 EVERYARCH_INSTRUCTION_SET(Avx2, F16cBlock, [[gnu::target("avx2,f16c")]]);
-EVERYARCH_INSTRUCTION_SET(Avx512, F16cBlock, [[gnu::target("avx512f,avx512bw,avx512dq,avx512vl,f16c")]]);
+EVERYARCH_INSTRUCTION_SET(Avx512, Block, [[gnu::target("avx512f,avx512bw,avx512dq,avx512vl,f16c")]]);
 
 // clang++ 14's __builtin_cpu_supports does not know it. Asked once, because CPUID is slow in a virtual machine.
 bool has_f16c() {
@@ -115,10 +115,25 @@ constexpr ElementwiseSteps steps_of() {
   return steps;
 }
 
+// F16cBlock converts 256 bits at a time, and a load of 512 would stall behind each two of its stores.
+template <class Set, class R>
+struct SetFor {
+  using Type = Set;
+};
+#ifdef __x86_64__
+template <class Operator>
+struct SetFor<Avx512, Reduction<F16, Operator>> {
+  using Type = Avx2;
+};
+#endif
+
 template <class Set>
-constexpr Loops kLoops{
-    reduction_table<Shape::kElementwise>([](auto r) { return steps_of<Set, ElementwiseFor<decltype(r)>>(); }),
-    reduction_table<Shape::kScalar>([](auto r) -> Add { return &Set::template add<RunFor<decltype(r)>>; })};
+constexpr Loops kLoops{reduction_table<Shape::kElementwise>([](auto r) {
+                         return steps_of<typename SetFor<Set, decltype(r)>::Type, ElementwiseFor<decltype(r)>>();
+                       }),
+                       reduction_table<Shape::kScalar>([](auto r) -> Add {
+                         return &SetFor<Set, decltype(r)>::Type::template add<RunFor<decltype(r)>>;
+                       })};
 
 }  // namespace
 

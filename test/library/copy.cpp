@@ -187,7 +187,7 @@ END_TEST
 
 START_TEST(long_batches_of_short_pieces) {
   const auto [n_items, longest] =
-      std::array<std::pair<std::size_t, std::size_t>, 3>{{{300, 16383}, {3001, 32767}, {40001, 300}}}.at(
+      std::array<std::pair<std::size_t, std::size_t>, 4>{{{300, 16383}, {3001, 32767}, {40001, 300}, {500000, 9}}}.at(
           static_cast<std::size_t>(_i));
   const Bytes content = random_bytes(n_items * (longest + 1) / 2 + longest, 1);
   const Buffer src(content, 1, Buffer::kSource);
@@ -249,7 +249,7 @@ Suite *make_suite() {
                            {a_strided_copy_within_one_array},
                            {dimensions_may_interleave},
                            {a_batch_of_every_short_length_and_alignment},
-                           {long_batches_of_short_pieces, 3},
+                           {long_batches_of_short_pieces, 4},
                            {batches_of_any_length_and_mix, 5},
                            {long_rows_of_every_alignment}});
 }

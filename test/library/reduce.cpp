@@ -106,6 +106,20 @@ START_TEST(all_pairs_of_fp8_values_and_all_16_bit_values) {
 }
 END_TEST
 
+START_TEST(averages_of_all_small_floats) {
+  Bytes all;
+  for (unsigned i = 0; i < 65536; ++i)
+    all.insert(all.end(), {static_cast<std::byte>(i), static_cast<std::byte>(i >> 8)});
+  const Type type = std::array{kE4m3, kE5m2, kF16, kBf16}.at(static_cast<std::size_t>(_i));
+  for (const std::size_t n_srcs : {3U, 6U, 14U}) {
+    std::vector<Bytes> sources(n_srcs, Bytes(all.size()));
+    sources[0] = all;
+    if (n_srcs == 6) sources[1] = random_elements(type, all.size() / type.bytes, 1);
+    expect_reference(sources, type, EVERYARCH_AVG, {});
+  }
+}
+END_TEST
+
 START_TEST(the_host_gives_the_same_bits) {
   const Type &type = type_of_row(_i);
   const std::vector<Bytes> sources = random_sources(type, 5, 20011);
@@ -245,6 +259,7 @@ Suite *make_suite() {
                              {counts_of_many_blocks, types},
                              {random_calls, types},
                              {all_pairs_of_fp8_values_and_all_16_bit_values},
+                             {averages_of_all_small_floats, 4},
                              {the_host_gives_the_same_bits, types},
                              {batches, 3},
                              {results_known_from_the_contract},
