@@ -20,10 +20,12 @@ bin_PROGRAMS =
 check_PROGRAMS =
 check_LTLIBRARIES =
 TESTS =
+CLEANFILES =
 EXTRA_DIST = autogen.sh README.md docs
 
 include $(top_srcdir)/m4/everyarch.am
 include src/local.mk
+include src/audit/local.mk
 include cuda/local.mk
 include contrib/local.mk
 include test/local.mk

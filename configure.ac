@@ -44,6 +44,18 @@ AC_DEFINE_UNQUOTED([EVERYARCH_IMAGES], ["$CUDA_IMAGES"], [The device code in the
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test $have_check = yes])
 
+AC_ARG_ENABLE([auditor], [AS_HELP_STRING([--enable-auditor], [build the everyarch command; by default if its libraries are found])])
+auditor_modules="libelf libarchive CLI11 nlohmann_json"
+have_auditor=no
+AS_IF([test "$enable_auditor" != no], [PKG_CHECK_MODULES([AUDITOR], [$auditor_modules], [have_auditor=yes], [
+  auditor_lacks=
+  for module in $auditor_modules; do
+    PKG_CHECK_EXISTS([$module], [], [auditor_lacks="$auditor_lacks $module"])
+  done])])
+AS_IF([test "$enable_auditor" = yes && test $have_auditor = no],
+  [AC_MSG_ERROR([the auditor needs what pkg-config does not find:$auditor_lacks. Install them, or set PKG_CONFIG_PATH.])])
+AM_CONDITIONAL([HAVE_AUDITOR], [test $have_auditor = yes])
+
 AC_ARG_WITH([mpi], [AS_HELP_STRING([--with-mpi@<:@=MODULE@:>@],
   [use the MPI of this pkg-config module; by default the first of mpi-c, ompi-c and mpich, if any])])
 AS_CASE([$with_mpi], [no], [mpi_modules=], ["" | yes], [mpi_modules="mpi-c ompi-c mpich"], [mpi_modules=$with_mpi])
@@ -75,3 +87,5 @@ AS_IF([test $have_check = no],
   [AS_ECHO(["Check 0.13 or newer was not found, so make check skips the library's suites."]) >&AS_MESSAGE_FD])
 AS_IF([test $have_mpi = no && test "$with_mpi" != no],
   [AS_ECHO(["MPI was not found, so everyarch-bench does not compare with it."]) >&AS_MESSAGE_FD])
+AS_IF([test $have_auditor = no && test "$enable_auditor" != no],
+  [AS_ECHO(["The auditor is not built, because pkg-config does not find:$auditor_lacks."]) >&AS_MESSAGE_FD])

@@ -1,0 +1,103 @@
+#include "audit/binary.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "audit/elf.hpp"
+#include "audit/fatbin.hpp"
+#include "audit/limits.hpp"
+
+namespace audit {
+namespace {
+
+using Containers = std::vector<Container>;
+
+// Only a linker's padding may lie between the containers of a section.
+void check_gap(const Descriptor &file, std::uint64_t offset, std::uint64_t end, std::uint64_t alignment) {
+  if (offset == end) return;
+  std::array<char, 4096> bytes{};
+  const std::string_view gap(bytes.data(),
+                             file.read_at(offset, bytes.data(), std::min<std::uint64_t>(bytes.size(), end - offset)));
+  if (end - offset >= std::min<std::uint64_t>(std::max<std::uint64_t>(alignment, 8), bytes.size()) ||
+      gap.find_first_not_of('\0') != std::string_view::npos)
+    fail_without_container(gap, offset);
+}
+
+void place_section(std::vector<Place> &places, const Containers &containers, const FatbinSection &section,
+                   const Descriptor &file) {
+  const std::uint64_t end = section.offset + section.bytes;
+  std::uint64_t next = section.offset;
+  for (auto at = std::partition_point(containers.begin(), containers.end(),
+                                      [&](const Container &one) { return one.offset < next; });
+       at != containers.end() && at->offset < end; ++at) {
+    Place &place = places[static_cast<std::size_t>(at - containers.begin())];
+    check_gap(file, next, at->offset, section.alignment);
+    next = at->offset + at->bytes;
+    if (next > end || place != Place::kEmbedded)
+      throw Problem(Status::kDamaged, "the fatbin at byte " + std::to_string(at->offset) + " does not fit its section");
+    place = section.place;
+  }
+  check_gap(file, next, end, section.alignment);
+}
+
+// A bare fatbin is nothing but containers.
+void check_bare(const Containers &containers, const std::string &start, std::uint64_t bytes) {
+  std::uint64_t next = 0;
+  for (const Container &container : containers)
+    if (container.offset - next < 8) next = container.offset + container.bytes;
+  if (next == 0 || bytes - next >= 8) fail_without_container(next == 0 ? start : "", next);
+}
+
+void add(File &file, const Container &container, Place place, bool is_device_linked) {
+  ImageSet images;
+  bool is_small = true;
+  for (const auto &[image, tally] : container.entries) {
+    file.images[{place, image}] += tally;
+    file.status = Status::kOk;
+    if (image.is_loadable()) images.insert(image);
+    is_small &= tally.unpacked_bytes <= kLargestEmptyCubin;
+    check_variety(file);
+  }
+  Fatbins &linked = !is_device_linked ? file.linked : is_small ? file.small_device_linked : file.device_linked;
+  if (!images.empty() || (place == Place::kRelocatable && !container.entries.empty()))
+    ++(place == Place::kLinked ? linked : place == Place::kRelocatable ? file.relocatable : file.embedded)[images];
+}
+
+}  // namespace
+
+bool is_elf(Stream &stream) { return stream.peek(4).substr(0, 4) == "\177ELF"; }
+
+File read_binary(Stream &stream, const Descriptor *whole) {
+  const bool has_sections = is_elf(stream);
+  const std::string start(stream.peek(16).substr(0, 16));
+  const Containers containers = find_containers(stream);
+  File file;
+  file.bytes = stream.position();
+
+  const ElfFacts elf = has_sections ? read_elf(*whole, file.bytes) : ElfFacts{Host::kUnknown, {}, {}, false, {}};
+  const bool is_bare = has_container_magic(start);
+  if (is_bare) check_bare(containers, start, file.bytes);
+  std::vector<Place> places(containers.size(), is_bare ? Place::kLinked : Place::kEmbedded);
+  for (const FatbinSection &section : elf.sections) place_section(places, containers, section, *whole);
+
+  file.host = elf.host;
+  for (std::size_t i = 0; i < containers.size(); ++i)
+    add(file, containers[i], places[i], elf.device_linked.count(containers[i].offset) != 0);
+  if (elf.cubin) add(file, {0, file.bytes, {*elf.cubin}}, Place::kLinked, false);
+  if (elf.is_debug_file && file.status != Status::kOk)
+    file.cause = "this is a separate debug file; its binary has the code";
+  return file;
+}
+
+void check_variety(const File &file) {
+  if (file.images.size() > kMostDifferentImages)
+    throw Problem(Status::kPastLimit,
+                  "a file has more than " + std::to_string(kMostDifferentImages) + " different images");
+  if (file.linked.size() + file.device_linked.size() + file.small_device_linked.size() + file.relocatable.size() +
+          file.embedded.size() >
+      kMostDifferentFatbins)
+    throw Problem(Status::kPastLimit, "a file has fatbins with more than " + std::to_string(kMostDifferentFatbins) +
+                                          " different sets of images");
+}
+
+}  // namespace audit

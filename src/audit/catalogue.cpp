@@ -1,0 +1,80 @@
+#include "audit/catalogue.hpp"
+
+#include <algorithm>
+
+namespace audit {
+
+// Made from the kit's files.
+extern const char *const kGpuTable;
+extern const char *const kDriverTable;
+
+namespace {
+
+// Fields may be empty.
+std::vector<std::vector<std::string>> rows_of(const char *table) {
+  std::vector<std::vector<std::string>> rows;
+  for (const std::string &line : split(table, "\n")) {
+    if (line[0] == '#') continue;
+    std::vector<std::string> &fields = rows.emplace_back(1);
+    for (const char letter : line)
+      letter == '\t' ? static_cast<void>(fields.emplace_back()) : fields.back().push_back(letter);
+    fields.resize(5);
+  }
+  return rows;
+}
+
+unsigned without_dot(std::string number) {
+  number.erase(std::remove(number.begin(), number.end(), '.'), number.end());
+  return static_cast<unsigned>(std::stoul(number));
+}
+
+}  // namespace
+
+const std::map<unsigned, Chip> &catalogue() {
+  static const auto chips = [] {
+    std::map<unsigned, Chip> read;
+    for (const auto &row : rows_of(kGpuTable)) {
+      const unsigned gpu = without_dot(row[0]);
+      read[gpu] = {split(row[1], " "), row[2] == "tegra", row[3]};
+      if (row[4].empty()) continue;
+      const unsigned former = without_dot(row[4]);
+      read[former] = read[gpu];
+      read[former].renamed_to = gpu;
+      read[gpu].renamed_from = former;
+    }
+    return read;
+  }();
+  return chips;
+}
+
+const Chip &chip(unsigned gpu) {
+  static const Chip unknown;
+  const auto known = catalogue().find(gpu);
+  return known != catalogue().end() ? known->second : unknown;
+}
+
+std::string capability_of(unsigned gpu) {
+  return gpu == kFuture ? "future" : std::to_string(gpu / 10) + "." + std::to_string(gpu % 10);
+}
+
+std::string label_of(unsigned gpu) {
+  if (gpu == kFuture) return "future GPUs";
+  return capability_of(gpu) + (chip(gpu).products.empty() ? "" : " (" + chip(gpu).products + ")");
+}
+
+unsigned driver_for_ptx(unsigned isa) {
+  static const auto rows = rows_of(kDriverTable);
+  for (const auto &row : rows)
+    if (without_dot(row[1]) >= isa) return without_dot(row[2]);
+  return 0;
+}
+
+std::vector<std::string> split(const std::string &text, const char *separators) {
+  std::vector<std::string> words;
+  for (std::size_t at = 0; (at = text.find_first_not_of(separators, at)) != std::string::npos;
+       at += words.back().size())
+    words.push_back(text.substr(at, text.find_first_of(separators, at) - at));
+  return words;
+}
+
+}  // namespace audit

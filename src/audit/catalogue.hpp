@@ -1,0 +1,35 @@
+// The kit's tables of GPUs and drivers. They only label: a number that they lack is judged like any other.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace audit {
+
+// A GPU is a number such as 86.
+inline constexpr unsigned kFuture = 10000;
+
+struct Chip {
+  std::vector<std::string> generations;
+  bool is_tegra = false;
+  std::string products;
+  unsigned renamed_to = 0;
+  unsigned renamed_from = 0;
+};
+
+const std::map<unsigned, Chip> &catalogue();
+// Without labels for an unknown number.
+const Chip &chip(unsigned gpu);
+
+// As in "8.6", or "future".
+std::string capability_of(unsigned gpu);
+// With its products.
+std::string label_of(unsigned gpu);
+
+// The first driver that knows this PTX ISA, such as 87; 0 if that is newer than the table.
+unsigned driver_for_ptx(unsigned isa);
+
+std::vector<std::string> split(const std::string &text, const char *separators);
+
+}  // namespace audit

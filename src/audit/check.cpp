@@ -1,0 +1,93 @@
+#include "audit/check.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "audit/catalogue.hpp"
+
+namespace audit {
+namespace {
+
+ImageSet without(const ImageSet &images, const ImageSet &others) {
+  ImageSet rest;
+  std::set_difference(images.begin(), images.end(), others.begin(), others.end(), std::inserter(rest, rest.end()));
+  return rest;
+}
+
+std::string partial_text(const Judgement &judgement) {
+  return label_of(judgement.gpu) + " is served by " + count_text(judgement.native + judgement.jit) + " of " +
+         count_text(judgement.fatbins()) + " fatbins";
+}
+
+// "" if there is none.
+std::string fault_of(const Judgement &judgement, bool must_be_native, bool allow_partial) {
+  const std::string gpu = label_of(judgement.gpu);
+  if (judgement.verdict == Verdict::kNone) return "there is no code for " + gpu;
+  if (judgement.verdict == Verdict::kUnsure)
+    return gpu + " has only a lower cubin, which NVIDIA does not promise to run on a Tegra";
+  if (judgement.verdict == Verdict::kPartial && !allow_partial)
+    return partial_text(judgement) + "; if that is meant, add --allow-partial";
+  if (must_be_native && judgement.jit > 0) return gpu + " would compile PTX at start-up";
+  return "";
+}
+
+void check_images(std::vector<Finding> &findings, const File &file, const Coverage &coverage,
+                  const Requirements &requirements) {
+  const ImageSet missing = without(*requirements.images, coverage.images());
+  const ImageSet extra = without(coverage.images(), *requirements.images);
+  const std::size_t before = findings.size();
+  const auto fail = [&](const std::string &detail) { findings.push_back({"images", file.path, false, detail}); };
+  if (!missing.empty()) fail("it lacks " + names_of(missing));
+  if (!extra.empty()) fail("it also holds " + names_of(extra));
+  if (requirements.images->empty() && extra.empty()) fail("it holds device code of other kinds");
+  for (const Judgement &judgement : coverage.judge_all())
+    if (judgement.verdict == Verdict::kPartial && !requirements.allow_partial) fail(fault_of(judgement, false, false));
+  if (findings.size() == before)
+    findings.push_back({"images", file.path, true, "it holds exactly " + names_of(coverage.images())});
+}
+
+}  // namespace
+
+std::vector<Finding> check_gpus(const Coverage &coverage, const Requirements &requirements, const std::string &path) {
+  std::vector<Finding> findings;
+  for (const bool native : {false, true}) {
+    const char *const requirement = native ? "native" : "gpus";
+    const std::size_t before = findings.size();
+    std::string fine;
+    for (const unsigned gpu : native ? requirements.native : requirements.gpus) {
+      const std::string fault = fault_of(coverage.judge(gpu), native, requirements.allow_partial);
+      if (!fault.empty()) findings.push_back({requirement, path, false, fault});
+      fine += " " + capability_of(gpu);
+    }
+    if (findings.size() == before && !fine.empty())
+      findings.push_back({requirement, path, true, (native ? "it runs without JIT on" : "it runs on") + fine});
+  }
+  return findings;
+}
+
+std::vector<Finding> check(const Inputs &inputs, const Requirements &requirements) {
+  std::vector<Finding> findings;
+  const bool wants_gpus = !requirements.gpus.empty() || !requirements.native.empty();
+  const bool wants_images = requirements.images && !requirements.images->empty();
+  for (const File *file : files_of(inputs)) {
+    if (file->status == Status::kNoDeviceCode && (wants_gpus || requirements.images))
+      findings.push_back({requirements.images         ? "images"
+                          : requirements.gpus.empty() ? "native"
+                                                      : "gpus",
+                          file->path, !wants_gpus && !wants_images, "it has no device code"});
+    if (file->status != Status::kOk) continue;
+    const Coverage coverage({file});
+    if (requirements.images) check_images(findings, *file, coverage, requirements);
+    for (Finding &finding : check_gpus(coverage, requirements, file->path)) findings.push_back(std::move(finding));
+  }
+  if (const std::optional<Size> &limit = requirements.max_size) {
+    const std::uint64_t bytes = bytes_of(inputs);
+    findings.push_back({"max-size", "", bytes <= limit->bytes,
+                        count_text(bytes) + " bytes on disk " +
+                            (bytes <= limit->bytes ? "fit" : "are " + size_text(bytes - limit->bytes) + " over") +
+                            " the limit of " + limit->text});
+  }
+  return findings;
+}
+
+}  // namespace audit

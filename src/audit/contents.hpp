@@ -1,0 +1,86 @@
+// What the reader finds.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "audit/image.hpp"
+
+namespace audit {
+
+enum class Status { kOk, kNoDeviceCode, kDamaged, kNotUnderstood, kUnreadable, kPastLimit };
+
+class Problem : public std::runtime_error {
+ public:
+  Problem(Status status, const std::string &cause) : std::runtime_error(cause), status_(status) {}
+  [[nodiscard]] Status status() const { return status_; }
+
+ private:
+  Status status_;
+};
+
+enum class Place { kLinked, kRelocatable, kEmbedded };
+enum class Host { kUnknown, kX86, kAarch64, kOther };
+
+// All copies of an image.
+struct Tally {
+  std::uint64_t count = 0;
+  std::uint64_t bytes = 0;  // as stored, with their headers
+  std::uint64_t unpacked_bytes = 0;
+  // The stored bytes by codec, and of those with debug code.
+  std::uint64_t raw_bytes = 0;
+  std::uint64_t lz4_bytes = 0;
+  std::uint64_t zstd_bytes = 0;
+  std::uint64_t debug_bytes = 0;
+  unsigned ptx_isa = 0;  // the highest, as in 87
+
+  Tally &operator+=(const Tally &other);
+};
+
+// A cubin without code is below this with every toolkit.
+inline constexpr std::uint64_t kLargestEmptyCubin = 8192;
+
+// How many fatbins hold each set of cubins and PTX.
+using Fatbins = std::map<ImageSet, std::uint64_t>;
+
+// A binary, or a static archive as a whole.
+struct File {
+  std::string path;  // a member's follows its archive's, after "!/"
+  std::uint64_t bytes = 0;
+  Host host = Host::kUnknown;
+  Status status = Status::kNoDeviceCode;
+  std::string cause;  // of a status other than kOk, where there is more to say
+
+  std::map<std::pair<Place, Image>, Tally> images;
+  Fatbins linked;
+  Fatbins device_linked;
+  Fatbins small_device_linked;  // which may hold no code
+  Fatbins relocatable;
+  Fatbins embedded;
+
+  [[nodiscard]] bool has_problem() const { return status != Status::kOk && status != Status::kNoDeviceCode; }
+  void absorb(const File &member);
+};
+
+// One PATH of the command line.
+struct Input {
+  std::string path;
+  std::uint64_t bytes = 0;           // on disk
+  std::uint64_t unpacked_bytes = 0;  // of all files and members
+  std::uint64_t files_read = 0;
+  // Those with device code or a problem; where there is none, one that says so.
+  std::vector<File> files;
+  std::vector<std::string> passed_over;  // links and special files in a directory
+};
+
+using Inputs = std::vector<Input>;
+
+const char *name_of(Status status);
+const char *name_of(Place place);
+std::uint64_t bytes_of(const Inputs &inputs);
+std::vector<const File *> files_of(const Inputs &inputs);
+
+}  // namespace audit

@@ -1,0 +1,32 @@
+// What one release gained and lost against another.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "audit/coverage.hpp"
+
+namespace audit {
+
+struct GpuChange {
+  unsigned gpu;
+  Judgement before;
+  Judgement after;
+
+  // Fewer of its kernels run. From native to jit is not that.
+  [[nodiscard]] bool is_loss() const { return after.verdict < before.verdict && !is_served(after.verdict); }
+  // "lost", "gained", "slower" or "faster".
+  [[nodiscard]] const char *name() const;
+};
+
+// Those whose verdicts differ.
+std::vector<GpuChange> changes_between(const Coverage &before, const Coverage &after);
+
+struct Diff {
+  std::vector<GpuChange> gpus;
+  std::map<Image, std::pair<std::uint64_t, std::uint64_t>> image_bytes;  // before and after, of every image
+};
+
+Diff diff(const Input &before, const Input &after);
+
+}  // namespace audit

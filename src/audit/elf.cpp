@@ -1,0 +1,178 @@
+#include "audit/elf.hpp"
+
+#include <gelf.h>
+
+#include <map>
+#include <memory>
+
+#include "audit/fatbin.hpp"
+#include "audit/limits.hpp"
+
+namespace audit {
+namespace {
+
+[[noreturn]] void fail_as_damaged(const std::string &fault) {
+  throw Problem(Status::kDamaged, "the ELF file " + fault);
+}
+
+template <class Result>
+Result *checked(Result *result) {
+  if (result == nullptr) fail_as_damaged(std::string("is broken: ") + elf_errmsg(-1));
+  return result;
+}
+
+struct Section {
+  Elf_Scn *handle;
+  GElf_Shdr header;
+  std::string_view name;
+};
+
+class ElfFile {
+ public:
+  ElfFile(const Descriptor &file, std::uint64_t bytes) : bytes_(bytes) {
+    elf_version(EV_CURRENT);
+    elf_.reset(checked(elf_begin(file.number(), ELF_C_READ, nullptr)));
+    checked(gelf_getehdr(elf_.get(), &header_));
+    read_sections();
+  }
+
+  [[nodiscard]] ElfFacts facts() const {
+    ElfFacts facts;
+    if (header_.e_machine == EM_CUDA) return {Host::kUnknown, {}, {}, false, as_cubin()};
+    facts.host = header_.e_machine == EM_X86_64    ? Host::kX86
+                 : header_.e_machine == EM_AARCH64 ? Host::kAarch64
+                                                   : Host::kOther;
+    const std::set<std::uint64_t> addresses = device_linked_addresses();
+    for (const auto &[handle, header, name] : sections_) {
+      if (name != ".nv_fatbin" && name != "__nv_relfatbin") continue;
+      facts.is_debug_file |= header.sh_type == SHT_NOBITS;
+      if (header.sh_type == SHT_NOBITS) continue;
+      if ((header.sh_flags & SHF_COMPRESSED) != 0)
+        throw Problem(Status::kNotUnderstood, "the section " + std::string(name) + " is compressed");
+      const Place place = name == ".nv_fatbin" ? Place::kLinked : Place::kRelocatable;
+      facts.sections.push_back({place, header.sh_offset, header.sh_size, header.sh_addralign});
+      for (auto at = addresses.lower_bound(header.sh_addr);
+           place == Place::kLinked && at != addresses.end() && *at - header.sh_addr < header.sh_size; ++at)
+        facts.device_linked.insert(*at - header.sh_addr + header.sh_offset);
+    }
+    return facts;
+  }
+
+ private:
+  [[nodiscard]] bool holds(std::uint64_t offset, std::uint64_t bytes) const {
+    return offset <= bytes_ && bytes <= bytes_ - offset;
+  }
+
+  void read_sections() {
+    std::size_t count = 0;
+    std::size_t names = 0;
+    // libelf reports no sections where their table is cut short.
+    if (elf_getshdrnum(elf_.get(), &count) != 0 || (count == 0 && header_.e_shoff != 0))
+      fail_as_damaged("is cut short");
+    if (!holds(header_.e_phoff, std::uint64_t{header_.e_phnum} * header_.e_phentsize)) fail_as_damaged("is cut short");
+    if (count == 0) return;
+    if (elf_getshdrstrndx(elf_.get(), &names) != 0) fail_as_damaged("has no names for its sections");
+    for (Elf_Scn *handle = nullptr; (handle = elf_nextscn(elf_.get(), handle)) != nullptr;) {
+      Section &section = sections_.emplace_back(Section{handle, {}, {}});
+      checked(gelf_getshdr(handle, &section.header));
+      const GElf_Shdr &header = section.header;
+      // Some of a cubin's own types of section take no room either.
+      const bool takes_room = header.sh_type != SHT_NOBITS && header.sh_type != SHT_NULL && header.sh_type < SHT_LOPROC;
+      if (takes_room && !holds(header.sh_offset, header.sh_size)) fail_as_damaged("has a section that passes its end");
+      if (elf_ndxscn(handle) == names) check_size(section);
+    }
+    if (names != SHN_UNDEF)
+      for (Section &section : sections_) section.name = checked(elf_strptr(elf_.get(), names, section.header.sh_name));
+  }
+
+  static void check_size(const Section &section) {
+    if (section.header.sh_size > kLargestTable || (section.header.sh_flags & SHF_COMPRESSED) != 0)
+      throw Problem(Status::kNotUnderstood, "the ELF file has a table that is compressed, or too large to be one");
+  }
+
+  static Elf_Data *data_of(const Section &section) {
+    check_size(section);
+    return checked(elf_getdata(section.handle, nullptr));
+  }
+
+  static std::string_view bytes_of(const Section &section) {
+    const Elf_Data *const data = data_of(section);
+    return data->d_buf == nullptr ? "" : std::string_view(static_cast<const char *>(data->d_buf), data->d_size);
+  }
+
+  [[nodiscard]] const Section *find(std::string_view name) const {
+    for (const Section &section : sections_)
+      if (section.name == name) return &section;
+    return nullptr;
+  }
+
+  // Each record of the segment is a magic number, a version that is 2 after a device link, and two pointers.
+  [[nodiscard]] std::set<std::uint64_t> device_linked_addresses() const {
+    constexpr std::size_t record_bytes = 24;
+    const Section *const segment = find(".nvFatBinSegment");
+    const std::string_view records =
+        segment != nullptr && gelf_getclass(elf_.get()) == ELFCLASS64 ? bytes_of(*segment) : "";
+    std::map<std::uint64_t, std::uint64_t> pointers;
+    bool all_written = true;
+    for (std::size_t at = 0; at + record_bytes <= records.size(); at += record_bytes)
+      if (little_endian<std::uint64_t>(records, at) == 0x2'466243b1)
+        all_written &=
+            (pointers[segment->header.sh_addr + at + 8] = little_endian<std::uint64_t>(records, at + 8)) != 0;
+    if (!all_written) relocate(pointers, *segment);
+    std::set<std::uint64_t> addresses;
+    for (const auto &[where, address] : pointers) addresses.insert(address);
+    return addresses;
+  }
+
+  // In objects, and from some linkers, a pointer's value stands only in its relocation.
+  void relocate(std::map<std::uint64_t, std::uint64_t> &pointers, const Section &segment) const {
+    std::uint64_t read = 0;
+    for (const Section &section : sections_) {
+      if (section.header.sh_type != SHT_RELA ||
+          (header_.e_type == ET_REL && section.header.sh_info != elf_ndxscn(segment.handle)))
+        continue;
+      if ((read += section.header.sh_size) > kLargestTable)
+        throw Problem(Status::kNotUnderstood, "the ELF file has too many relocations");
+      Elf_Data *const data = data_of(section);
+      GElf_Rela relocation;
+      for (int i = 0; gelf_getrela(data, i, &relocation) != nullptr; ++i)
+        if (const auto pointer = pointers.find(relocation.r_offset); pointer != pointers.end())
+          pointer->second = static_cast<std::uint64_t>(relocation.r_addend);
+    }
+  }
+
+  // From CUDA 13 the suffix a is attribute 9 of these, which are a format, a number and a value or its length.
+  [[nodiscard]] bool has_attribute_for_suffix() const {
+    const Section *const section = find(".nv.compat");
+    const std::string_view attributes = section != nullptr ? bytes_of(*section) : "";
+    for (std::size_t at = 0; at + 4 <= attributes.size();
+         at += 4U + (attributes[at] == 4 ? little_endian<std::uint16_t>(attributes, at + 2) : 0U))
+      if (attributes[at + 1] == 9) return attributes[at + 2] != 0;
+    return false;
+  }
+
+  [[nodiscard]] std::pair<Image, Tally> as_cubin() const {
+    const unsigned abi = header_.e_ident[EI_ABIVERSION];
+    if (abi != 7 && abi != 8)
+      throw Problem(Status::kNotUnderstood,
+                    "the cubin is of ABI version " + std::to_string(abi) + ", and only 7 and 8 are known");
+    const unsigned number = (abi == 7 ? header_.e_flags : header_.e_flags >> 8) & 0xff;
+    if (number < 10) fail_as_damaged("is a cubin for no architecture");
+    const bool suffixed =
+        abi == 7 ? (header_.e_flags & 0x800) != 0 : (header_.e_flags & 0x8) != 0 || has_attribute_for_suffix();
+    Tally tally{1, bytes_, bytes_, bytes_};
+    if (find(".nv_debug_info_reg_sass") != nullptr) tally.debug_bytes = bytes_;
+    return {{Image::kCubin, number, suffixed ? 'a' : '\0'}, tally};
+  }
+
+  std::uint64_t bytes_;
+  std::unique_ptr<Elf, int (*)(Elf *)> elf_{nullptr, elf_end};
+  GElf_Ehdr header_{};
+  std::vector<Section> sections_;
+};
+
+}  // namespace
+
+ElfFacts read_elf(const Descriptor &file, std::uint64_t bytes) { return ElfFile(file, bytes).facts(); }
+
+}  // namespace audit

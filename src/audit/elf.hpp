@@ -1,0 +1,32 @@
+// What an ELF file's tables say about its device code.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "audit/contents.hpp"
+#include "audit/stream.hpp"
+
+namespace audit {
+
+struct FatbinSection {
+  Place place;
+  std::uint64_t offset;
+  std::uint64_t bytes;
+  std::uint64_t alignment;
+};
+
+struct ElfFacts {
+  Host host = Host::kOther;
+  std::vector<FatbinSection> sections;
+  std::set<std::uint64_t> device_linked;         // the offsets of the containers that a device link made
+  bool is_debug_file = false;                    // which keeps a fatbin section's name, and not its bytes
+  std::optional<std::pair<Image, Tally>> cubin;  // if the file is itself one
+};
+
+// Throws if the file is damaged.
+ElfFacts read_elf(const Descriptor &file, std::uint64_t bytes);
+
+}  // namespace audit

@@ -1,0 +1,146 @@
+#include "audit/fatbin.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "audit/limits.hpp"
+
+namespace audit {
+namespace {
+
+using namespace std::string_view_literals;
+
+// The magic number, version 1, and the header's length.
+constexpr std::string_view kSignature = "\x50\xed\x55\xba\x01\x00\x10\x00"sv;
+constexpr std::size_t kContainerHeaderBytes = 16;
+constexpr std::size_t kEntryHeaderBytes = 64;
+
+enum Flag : std::uint64_t {
+  kDebug = 0x2,
+  kLz4 = 0x2000,
+  kZstd = 0x8000,
+  kObfuscated = 0x10000,
+  kSuffixA = 0x100000,
+  kSuffixF = 0x200000,
+};
+
+[[noreturn]] void fail_at(std::uint64_t offset, const char *fault) {
+  throw Problem(Status::kDamaged, "the fatbin at byte " + std::to_string(offset) + " " + fault);
+}
+
+// memmem alone costs more than reading the file does, so a loop that vectorises first rules most blocks out.
+std::size_t find_signature(std::string_view bytes) {
+  constexpr std::size_t block = 512;
+  std::size_t at = 0;
+  for (; at + block + kSignature.size() <= bytes.size(); at += block) {
+    const char *const first = bytes.data() + at;
+    unsigned char seen = 0;
+    for (std::size_t i = 0; i < block; ++i)
+      seen |= static_cast<unsigned char>(static_cast<int>(first[i] == kSignature[0]) &
+                                         static_cast<int>(first[i + 1] == kSignature[1]));
+    if (seen == 0) continue;
+    const void *const found = memmem(first, block + kSignature.size() - 1, kSignature.data(), kSignature.size());
+    if (found != nullptr) return static_cast<std::size_t>(static_cast<const char *>(found) - bytes.data());
+  }
+  return bytes.find(kSignature, at);
+}
+
+bool is_entry(std::string_view header) {
+  return header.size() >= kEntryHeaderBytes && little_endian<std::uint16_t>(header, 0) != 0 &&
+         little_endian<std::uint16_t>(header, 2) == 0x101;
+}
+
+// Programs that make or read fatbins hold the signature too, with anything after it.
+bool is_container(std::string_view bytes) {
+  if (bytes.size() < kContainerHeaderBytes) return false;
+  const auto length = little_endian<std::uint64_t>(bytes, 8);
+  return length == 0 || is_entry(bytes.substr(kContainerHeaderBytes)) ||
+         (length >= kEntryHeaderBytes && length % 8 == 0 && length < std::uint64_t{1} << 32);
+}
+
+// The first bytes are all of a payload that can be checked without unpacking it.
+bool starts_as_declared(std::string_view payload, const Image &image, std::uint64_t flags) {
+  if (!image.is_loadable() || (flags & (kObfuscated | kLz4)) != 0) return true;
+  if ((flags & kZstd) != 0) return payload.substr(0, 4) == "\x28\xb5\x2f\xfd";
+  return image.is_ptx() || payload.substr(0, 4) == "\177ELF";
+}
+
+std::pair<Image, Tally> read_entry(Stream &stream, std::uint64_t container, std::uint64_t room) {
+  const std::string_view header = stream.peek(kEntryHeaderBytes);
+  if (header.size() < kEntryHeaderBytes) fail_at(container, "is cut short");
+  const auto header_bytes = little_endian<std::uint32_t>(header, 4);
+  const auto payload_bytes = little_endian<std::uint64_t>(header, 8);
+  const auto flags = little_endian<std::uint64_t>(header, 40);
+  const bool compressed = (flags & (kLz4 | kZstd)) != 0;
+  const Image image{little_endian<std::uint16_t>(header, 0), little_endian<std::uint32_t>(header, 28),
+                    (flags & kSuffixA) != 0   ? 'a'
+                    : (flags & kSuffixF) != 0 ? 'f'
+                                              : '\0'};
+  if (!is_entry(header) || header_bytes < kEntryHeaderBytes) fail_at(container, "has an entry with a broken header");
+  if (header_bytes > room || payload_bytes > room - header_bytes)
+    fail_at(container, "has an entry that passes its end");
+
+  Tally tally{1, header_bytes + payload_bytes, compressed ? little_endian<std::uint64_t>(header, 56) : payload_bytes};
+  if (image.is_loadable() &&
+      (image.number < 10 || image.number > 999 || payload_bytes < 4 || tally.unpacked_bytes > kMostUnpackedBytes ||
+       little_endian<std::uint32_t>(header, 16) > payload_bytes))
+    fail_at(container, "has an entry with an impossible architecture or length");
+  tally.unpacked_bytes = std::min(tally.unpacked_bytes, kMostUnpackedBytes);
+  ((flags & kZstd) != 0 ? tally.zstd_bytes : compressed ? tally.lz4_bytes : tally.raw_bytes) = tally.bytes;
+  if ((flags & kDebug) != 0) tally.debug_bytes = tally.bytes;
+  if (image.is_ptx())
+    tally.ptx_isa = 10U * little_endian<std::uint16_t>(header, 26) + little_endian<std::uint16_t>(header, 24);
+
+  const bool as_declared = stream.skip(header_bytes) && starts_as_declared(stream.peek(4), image, flags);
+  if (!stream.skip(payload_bytes)) fail_at(container, "is cut short");
+  if (!as_declared) fail_at(container, "has an entry that does not hold what its header says");
+  return {image, tally};
+}
+
+}  // namespace
+
+std::vector<Container> find_containers(Stream &stream) {
+  std::vector<Container> containers;
+  std::size_t entries = 0;
+  const auto count_one = [&entries] {
+    if (++entries > kMostEntries)
+      throw Problem(Status::kPastLimit, "a file has more than " + std::to_string(kMostEntries) + " fatbins and images");
+  };
+  for (std::string_view bytes; !(bytes = stream.peek(kSignature.size())).empty();) {
+    const std::size_t found = find_signature(bytes);
+    if (found == std::string_view::npos) {
+      // The last few may be the start of a signature.
+      stream.consume(bytes.size() < kSignature.size() ? bytes.size() : bytes.size() - kSignature.size() + 1);
+      continue;
+    }
+    stream.consume(found);
+    bytes = stream.peek(kContainerHeaderBytes + kEntryHeaderBytes);
+    if (!is_container(bytes)) {
+      stream.consume(kSignature.size());
+      continue;
+    }
+    count_one();
+    const auto length = little_endian<std::uint64_t>(bytes, 8);
+    Container &container = containers.emplace_back(Container{stream.position(), kContainerHeaderBytes + length, {}});
+    if (length == 0 && is_entry(bytes.substr(kContainerHeaderBytes)))
+      fail_at(container.offset, "has an entry that passes its end");
+    stream.consume(kContainerHeaderBytes);
+    for (std::uint64_t room = length; room > 0; room -= container.entries.back().second.bytes) {
+      count_one();
+      container.entries.push_back(read_entry(stream, container.offset, room));
+    }
+  }
+  return containers;
+}
+
+bool has_container_magic(std::string_view bytes) { return bytes.substr(0, 4) == kSignature.substr(0, 4); }
+
+void fail_without_container(std::string_view bytes, std::uint64_t offset) {
+  if (has_container_magic(bytes) && bytes.size() >= kContainerHeaderBytes && little_endian<std::uint16_t>(bytes, 4) > 1)
+    throw Problem(Status::kNotUnderstood, "the fatbin at byte " + std::to_string(offset) + " is of version " +
+                                              std::to_string(little_endian<std::uint16_t>(bytes, 4)) +
+                                              ", and only 1 is known");
+  fail_at(offset, "has a broken header");
+}
+
+}  // namespace audit

@@ -1,0 +1,33 @@
+// Finds fatbin containers anywhere in a stream. docs/fatbin.md describes the format.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "audit/contents.hpp"
+#include "audit/stream.hpp"
+
+namespace audit {
+
+struct Container {
+  std::uint64_t offset;
+  std::uint64_t bytes;
+  std::vector<std::pair<Image, Tally>> entries;
+};
+
+// Reads to the end of the stream, and skips the payloads. Throws if a container is damaged.
+std::vector<Container> find_containers(Stream &stream);
+
+bool has_container_magic(std::string_view bytes);
+// For bytes where a container must stand and none was found.
+[[noreturn]] void fail_without_container(std::string_view bytes, std::uint64_t offset);
+
+template <class Integer>
+Integer little_endian(std::string_view bytes, std::size_t offset) {
+  std::uint64_t value = 0;
+  for (std::size_t i = sizeof(Integer); i-- > 0;) value = value << 8 | static_cast<unsigned char>(bytes[offset + i]);
+  return static_cast<Integer>(value);
+}
+
+}  // namespace audit

@@ -1,0 +1,247 @@
+#include "audit/reader.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <optional>
+
+#include "audit/archive.hpp"
+#include "audit/binary.hpp"
+#include "audit/limits.hpp"
+#include "audit/thin.hpp"
+
+namespace audit {
+namespace {
+
+namespace fs = std::filesystem;
+
+// What is being read.
+struct Item {
+  std::string path;
+  unsigned depth = 0;                 // archives around it
+  const Descriptor *whole = nullptr;  // if it lies on disk
+  File *library = nullptr;            // the static archive that it is a part of
+};
+
+bool is_text(std::string_view bytes) {
+  return std::none_of(bytes.begin(), bytes.end(), [](char byte) { return byte >= 0 && byte < '\t'; });
+}
+
+// NOLINTBEGIN(misc-no-recursion): as deep as kDeepestNesting
+class Reader {
+ public:
+  Reader(const std::string &path, const Progress &progress) : progress_(progress) { input_.path = path; }
+
+  Input read() && {
+    try {
+      std::error_code error;
+      if (fs::is_directory(input_.path, error))
+        read_directory();
+      else
+        guarded({input_.path}, [&] { read_from_disk({input_.path}, input_.path); });
+    } catch (const Problem &problem) {
+      input_.files.clear();
+      record(input_.path, problem);
+    }
+    if (input_.files.empty()) {
+      File &none = input_.files.emplace_back();
+      none.path = input_.path;
+      none.bytes = input_.bytes;
+    }
+    return std::move(input_);
+  }
+
+ private:
+  void record(const std::string &path, const Problem &problem) {
+    File &file = input_.files.emplace_back();
+    file.path = path;
+    file.status = problem.status();
+    file.cause = problem.what();
+  }
+
+  // One file's problem does not keep the others from being read, unless it is a limit or spoils a static archive.
+  template <class Read>
+  void guarded(const Item &item, Read read) {
+    try {
+      read();
+    } catch (const Problem &problem) {
+      if (problem.status() == Status::kPastLimit) throw;
+      if (item.library != nullptr)
+        throw Problem(problem.status(), "in " + item.path.substr(item.path.rfind("!/") + 2) + ", " + problem.what());
+      record(item.path, problem);
+    }
+  }
+
+  void read_directory() {
+    std::vector<std::string> directories{input_.path};
+    while (!directories.empty()) {
+      const std::string directory = std::move(directories.back());
+      directories.pop_back();
+      std::error_code error;
+      for (fs::directory_iterator entry(directory, error), end; !error && entry != end; entry.increment(error)) {
+        count_member();
+        const std::string path = entry->path();
+        const fs::file_type type = entry->symlink_status(error).type();
+        if (type == fs::file_type::directory)
+          directories.push_back(path);
+        else if (type == fs::file_type::regular)
+          guarded({path}, [&] { read_from_disk({path}, path); });
+        else
+          input_.passed_over.push_back(path);
+        if (error) break;
+      }
+      if (error) record(directory, Problem(Status::kUnreadable, error.message()));
+    }
+    std::stable_sort(input_.files.begin(), input_.files.end(),
+                     [](const File &a, const File &b) { return a.path < b.path; });
+    std::sort(input_.passed_over.begin(), input_.passed_over.end());
+  }
+
+  void read_from_disk(Item item, const std::string &path) {
+    // Asked before it is opened, because opening a device can have effects; and again after, in case it was replaced.
+    struct stat facts {};
+    const auto require_regular = [&facts](int result) {
+      if (result != 0) fail_by_errno();
+      if (!S_ISREG(facts.st_mode))
+        throw Problem(Status::kUnreadable, "it is no regular file or directory. Save a pipe's data to a file first");
+    };
+    require_regular(stat(path.c_str(), &facts));
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY));
+    require_regular(file.number() < 0 ? -1 : fstat(file.number(), &facts));
+    if (item.depth == 0 && facts.st_nlink > 1 && !hard_links_.emplace(facts.st_dev, facts.st_ino).second) return;
+
+    const auto bytes = static_cast<std::uint64_t>(facts.st_size);
+    if (item.depth == 0)
+      input_.bytes += bytes;
+    else
+      count_unpacked(bytes);
+    // No further than its size, which the kernel's own files do not keep to.
+    Stream stream(
+        [&](std::uint64_t offset, char *into, std::size_t count) {
+          return shown(item,
+                       offset < bytes ? file.read_at(offset, into, std::min<std::uint64_t>(count, bytes - offset)) : 0);
+        },
+        bytes);
+    item.whole = &file;
+    read_item(item, stream, path);
+  }
+
+  void read_item(const Item &item, Stream &stream, const fs::path &on_disk) {
+    const Packing packing = packing_of(stream);
+    if (packing == Packing::kNone) return read_leaf(item, stream);
+    check_depth(item.depth + 1);
+    if (packing != Packing::kStaticArchive && packing != Packing::kThinArchive)
+      return read_archive(item, stream, packing);
+
+    File library;
+    const Item inside{item.path, item.depth, item.whole, item.library != nullptr ? item.library : &library};
+    if (packing == Packing::kThinArchive)
+      read_thin_archive(inside, stream, on_disk);
+    else
+      read_archive(inside, stream, packing);
+    library.bytes = stream.position();
+    if (item.library == nullptr) keep(item, std::move(library));
+  }
+
+  void read_archive(const Item &item, Stream &stream, Packing packing) {
+    {
+      Archive archive(stream, packing, item.whole);
+      const unsigned depth = item.depth + std::max(archive.compressions(), 1U);
+      check_depth(depth);
+      while (const std::optional<Archive::Member> member = archive.next()) {
+        count_member();
+        if (member->declared_bytes > kMostUnpackedBytes - unpacked_) count_unpacked(kMostUnpackedBytes + 1);
+        if (!member->is_file) continue;
+        const Item inside{member->name.empty() ? item.path : item.path + "!/" + member->name, depth, nullptr,
+                          item.library};
+        bool broke = false;
+        Stream content([&](std::uint64_t, char *into, std::size_t count) {
+          broke = true;
+          const std::size_t got = archive.read(into, count);
+          broke = false;
+          count_unpacked(got);
+          return shown(inside, got);
+        });
+        guarded(inside, [&] { read_item(inside, content, {}); });
+        // Through the counter, so that the rest of a damaged member cannot be endless.
+        if (!broke) guarded(inside, [&] { content.skip(UINT64_MAX); });
+        if (broke) return;
+      }
+    }
+    stream.skip(UINT64_MAX);
+  }
+
+  void read_thin_archive(const Item &item, Stream &stream, const fs::path &on_disk) {
+    if (item.whole == nullptr)
+      throw Problem(Status::kNotUnderstood, "a thin archive's members lie outside it; unpack it first");
+    for (const std::string &name : members_of_thin_archive(stream)) {
+      count_member();
+      const Item member{item.path + "!/" + name, item.depth + 1, nullptr, item.library};
+      guarded(member, [&] { read_from_disk(member, on_disk.parent_path() / name); });
+    }
+  }
+
+  void read_leaf(const Item &item, Stream &stream) {
+    const bool is_the_input = item.depth == 0 && item.path == input_.path;
+    if (is_the_input && stream.peek(1).empty()) throw Problem(Status::kNotUnderstood, "the file is empty");
+    const bool seems_text = is_the_input && is_text(stream.peek(1));
+    const Descriptor *whole = item.whole;
+    if (whole == nullptr && is_elf(stream)) {
+      if (!copy_) copy_.emplace(open_temporary_file());
+      if (ftruncate(copy_->number(), 0) != 0) fail_by_errno("emptying the temporary file: ");
+      stream.copy_to(*copy_);
+      whole = &*copy_;
+    }
+    File file = read_binary(stream, whole);
+    if (seems_text && file.status == Status::kNoDeviceCode)
+      throw Problem(Status::kNotUnderstood,
+                    "this is text. Name a binary; for a Libtool library or wrapper, the one in .libs");
+    ++input_.files_read;
+    input_.unpacked_bytes += file.bytes;
+    if (item.library == nullptr) return keep(item, std::move(file));
+    item.library->absorb(file);
+    check_variety(*item.library);
+  }
+
+  void keep(const Item &item, File file) {
+    file.path = item.path;
+    if (file.status != Status::kNoDeviceCode || item.path == input_.path) input_.files.push_back(std::move(file));
+  }
+
+  std::size_t shown(const Item &item, std::size_t bytes) {
+    progress_(item.path, shown_ += bytes);
+    return bytes;
+  }
+
+  static void check_depth(unsigned depth) {
+    if (depth > kDeepestNesting)
+      throw Problem(Status::kPastLimit,
+                    "its archives are nested more than " + std::to_string(kDeepestNesting) + " deep");
+  }
+  void count_member() {
+    if (++members_ > kMostMembers) throw Problem(Status::kPastLimit, "it has more than a million members");
+  }
+  void count_unpacked(std::uint64_t bytes) {
+    if ((unpacked_ += bytes) > kMostUnpackedBytes)
+      throw Problem(Status::kPastLimit, "it unpacks to more than " + std::to_string(kMostUnpackedBytes >> 30) + " GiB");
+  }
+
+  const Progress &progress_;
+  Input input_;
+  std::uint64_t members_ = 0;
+  std::uint64_t unpacked_ = 0;
+  std::uint64_t shown_ = 0;
+  std::set<std::pair<dev_t, ino_t>> hard_links_;
+  // Of an ELF member, whose tables come last and point backwards.
+  std::optional<Descriptor> copy_;
+};
+// NOLINTEND(misc-no-recursion)
+
+}  // namespace
+
+Input read_input(const std::string &path, const Progress &progress) { return Reader(path, progress).read(); }
+
+}  // namespace audit

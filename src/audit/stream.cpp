@@ -1,0 +1,79 @@
+#include "audit/stream.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+#include "audit/contents.hpp"
+
+namespace audit {
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+std::size_t Descriptor::read_at(std::uint64_t offset, char *bytes, std::size_t count) const {
+  const ssize_t got = pread(number_, bytes, count, static_cast<off_t>(offset));
+  if (got < 0) fail_by_errno();
+  return static_cast<std::size_t>(got);
+}
+
+int open_temporary_file() {
+  const char *const variable = std::getenv("TMPDIR");
+  const std::string directory = variable != nullptr && *variable != 0 ? variable : "/tmp";
+  std::string name = directory + "/everyarch-XXXXXX";
+  const int number = mkostemp(name.data(), O_CLOEXEC);
+  if (number < 0) fail_by_errno("making a temporary file in " + directory + " (set TMPDIR to choose another place): ");
+  unlink(name.c_str());
+  return number;
+}
+
+void fail_by_errno(const std::string &doing) { throw Problem(Status::kUnreadable, doing + std::strerror(errno)); }
+
+std::string_view Stream::peek(std::size_t at_least) {
+  while (end_ - begin_ < at_least) {
+    std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
+    end_ -= begin_;
+    begin_ = 0;
+    buffer_.resize(std::max(buffer_.size(), end_ + next_read_));
+    const std::size_t got = read_(read_bytes_, buffer_.data() + end_, next_read_);
+    if (got == 0) break;
+    end_ += got;
+    read_bytes_ += got;
+    next_read_ = std::min(2 * next_read_, kBufferBytes);
+  }
+  return {buffer_.data() + begin_, end_ - begin_};
+}
+
+void Stream::consume(std::size_t count) {
+  for (std::size_t done = 0; copy_ != nullptr && done < count;) {
+    const ssize_t written =
+        pwrite(copy_->number(), &buffer_[begin_ + done], count - done, static_cast<off_t>(position() + done));
+    if (written < 0) fail_by_errno("writing a temporary file (set TMPDIR to choose another place): ");
+    done += static_cast<std::size_t>(written);
+  }
+  begin_ += count;
+}
+
+bool Stream::skip(std::uint64_t count) {
+  if (size_ != kUnknownSize && count > end_ - begin_) {
+    const std::uint64_t left = size_ - std::min(size_, position());
+    read_bytes_ = position() + std::min(count, left);
+    begin_ = end_ = 0;
+    next_read_ = kPage;
+    return count <= left;
+  }
+  while (count > 0) {
+    const auto step = static_cast<std::size_t>(std::min<std::uint64_t>(count, peek(1).size()));
+    if (step == 0) return false;
+    begin_ += step;
+    count -= step;
+  }
+  return true;
+}
+
+}  // namespace audit

@@ -1,0 +1,68 @@
+// Bytes that can be read once, from front to back: a file, or a member on its way out of an archive.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace audit {
+
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(const Descriptor &) = delete;
+  Descriptor &operator=(const Descriptor &) = delete;
+  ~Descriptor();
+
+  [[nodiscard]] int number() const { return number_; }
+  // Fewer than `count` only at the end of the file.
+  std::size_t read_at(std::uint64_t offset, char *bytes, std::size_t count) const;
+
+ private:
+  int number_;
+};
+
+// Private, and without a name.
+int open_temporary_file();
+
+// Throws the Problem that errno stands for.
+[[noreturn]] void fail_by_errno(const std::string &doing = "");
+
+class Stream {
+ public:
+  static constexpr std::size_t kBufferBytes = 128 << 10;
+  // Gives the bytes at the offset; 0 at the end.
+  using Read = std::function<std::size_t(std::uint64_t offset, char *bytes, std::size_t count)>;
+
+  // Without a size, `read` is asked for every byte in turn.
+  explicit Stream(Read read, std::uint64_t size = kUnknownSize) : read_(std::move(read)), size_(size) {}
+
+  [[nodiscard]] std::uint64_t position() const { return read_bytes_ - (end_ - begin_); }
+  // What is buffered: at least this many bytes, unless the stream ends before. Valid until the next call.
+  std::string_view peek(std::size_t at_least);
+  // Of what peek() gave.
+  void consume(std::size_t count);
+  // False if the stream ends before.
+  bool skip(std::uint64_t count);
+
+  // From now on, what is consumed is written there at its own offset. What is skipped leaves holes.
+  void copy_to(const Descriptor &copy) { copy_ = &copy; }
+
+ private:
+  static constexpr std::uint64_t kUnknownSize = UINT64_MAX;
+  static constexpr std::size_t kPage = 4096;
+
+  Read read_;
+  std::uint64_t size_;
+  std::vector<char> buffer_ = std::vector<char>(kPage);
+  std::size_t begin_ = 0;
+  std::size_t end_ = 0;
+  std::uint64_t read_bytes_ = 0;
+  // Small after a jump, where the next may follow, and for the many small members.
+  std::size_t next_read_ = kPage;
+  const Descriptor *copy_ = nullptr;
+};
+
+}  // namespace audit

@@ -1,0 +1,75 @@
+#include "cli/terminal.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <cwchar>
+#include <cwctype>
+
+#include "audit/units.hpp"
+
+namespace cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr const char *kEraseLine = "\r\033[K";
+
+bool changes_direction(wchar_t letter) {
+  return letter == 0x61c || letter == 0x200e || letter == 0x200f || (letter >= 0x202a && letter <= 0x202e) ||
+         (letter >= 0x2066 && letter <= 0x2069);
+}
+
+}  // namespace
+
+std::string escaped(const std::string &text) {
+  std::string safe;
+  for (std::size_t at = 0; at < text.size();) {
+    std::mbstate_t state{};
+    wchar_t letter = 0;
+    const std::size_t length = std::mbrtowc(&letter, &text[at], text.size() - at, &state);
+    if (length > 0 && length <= text.size() - at && std::iswprint(static_cast<wint_t>(letter)) != 0 &&
+        !changes_direction(letter)) {
+      safe.append(text, at, length);
+      at += length;
+    } else {
+      std::array<char, 5> code{};
+      std::snprintf(code.data(), code.size(), "\\x%02x", static_cast<unsigned char>(text[at++]));
+      safe += code.data();
+    }
+  }
+  return safe;
+}
+
+void print_table(const std::vector<std::vector<std::string>> &rows, const std::string &alignments) {
+  std::vector<std::size_t> widths(alignments.size());
+  for (const auto &row : rows)
+    for (std::size_t i = 0; i < row.size(); ++i) widths.at(i) = std::max(widths.at(i), row[i].size());
+  for (const auto &row : rows) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(widths[i] - row[i].size(), ' ');
+      line += "  " + (alignments[i] == 'r' ? padding + row[i] : row[i] + padding);
+    }
+    std::puts(line.substr(0, line.find_last_not_of(' ') + 1).c_str());
+  }
+}
+
+ProgressLine::ProgressLine()
+    : is_terminal_(isatty(STDERR_FILENO) != 0), due_(std::chrono::steady_clock::now() + 500ms) {}
+
+ProgressLine::~ProgressLine() {
+  if (is_shown_) std::fputs(kEraseLine, stderr);
+}
+
+void ProgressLine::show(const std::string &path, std::uint64_t bytes) {
+  if (!is_terminal_ || std::chrono::steady_clock::now() < due_) return;
+  due_ = std::chrono::steady_clock::now() + 100ms;
+  is_shown_ = true;
+  const std::string name = escaped(path.substr(path.rfind('/') + 1, 50));
+  std::fprintf(stderr, "%s%s read: %s", kEraseLine, audit::size_text(bytes).c_str(), name.c_str());
+}
+
+}  // namespace cli
