@@ -16,6 +16,7 @@ AM_TESTS_ENVIRONMENT = \
 
 EXTRA_DIST += test/lib.sh test/library/without-check.sh
 
+include test/audit/local.mk
 include test/kit/local.mk
 include test/library/local.mk
 include test/project/local.mk

@@ -92,7 +92,7 @@ class Adviser {
     });
     if (dead.bytes > 0)
       advice_.push_back({"dead-ptx", "No known or future GPU would load " + dead.text() +
-                                         ", because a cubin or newer PTX comes first. Leave it out."});
+                                         ", because a cubin or newer PTX comes first. That PTX can go."});
   }
 
   void on_raw_cubins() {

@@ -48,7 +48,7 @@ void check_bare(const Containers &containers, const std::string &start, std::uin
   if (next == 0 || bytes - next >= 8) fail_without_container(next == 0 ? start : "", next);
 }
 
-void add(File &file, const Container &container, Place place, bool is_device_linked) {
+void add(File &file, const Container &container, Place place, const Records &records) {
   ImageSet images;
   bool is_small = true;
   for (const auto &[image, tally] : container.entries) {
@@ -58,6 +58,12 @@ void add(File &file, const Container &container, Place place, bool is_device_lin
     is_small &= tally.unpacked_bytes <= kLargestEmptyCubin;
     check_variety(file);
   }
+  const auto record = records.find(container.offset);
+  if (place == Place::kLinked && is_small && !records.empty() && record == records.end()) {
+    ++file.unregistered_stubs;
+    return;
+  }
+  const bool is_device_linked = record != records.end() && record->second;
   Fatbins &linked = !is_device_linked ? file.linked : is_small ? file.small_device_linked : file.device_linked;
   if (!images.empty() || (place == Place::kRelocatable && !container.entries.empty()))
     ++(place == Place::kLinked ? linked : place == Place::kRelocatable ? file.relocatable : file.embedded)[images];
@@ -81,9 +87,8 @@ File read_binary(Stream &stream, const Descriptor *whole) {
   for (const FatbinSection &section : elf.sections) place_section(places, containers, section, *whole);
 
   file.host = elf.host;
-  for (std::size_t i = 0; i < containers.size(); ++i)
-    add(file, containers[i], places[i], elf.device_linked.count(containers[i].offset) != 0);
-  if (elf.cubin) add(file, {0, file.bytes, {*elf.cubin}}, Place::kLinked, false);
+  for (std::size_t i = 0; i < containers.size(); ++i) add(file, containers[i], places[i], elf.records);
+  if (elf.cubin) add(file, {0, file.bytes, {*elf.cubin}}, Place::kLinked, {});
   if (elf.is_debug_file && file.status != Status::kOk)
     file.cause = "this is a separate debug file; its binary has the code";
   return file;

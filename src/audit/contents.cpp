@@ -18,6 +18,7 @@ void File::absorb(const File &member) {
   for (const auto role :
        {&File::linked, &File::device_linked, &File::small_device_linked, &File::relocatable, &File::embedded})
     for (const auto &[set, count] : member.*role) (this->*role)[set] += count;
+  unregistered_stubs += member.unregistered_stubs;
   if (member.host != Host::kUnknown) host = member.host;
   if (member.status == Status::kOk) status = Status::kOk;
 }

@@ -60,6 +60,7 @@ struct File {
   Fatbins small_device_linked;  // which may hold no code
   Fatbins relocatable;
   Fatbins embedded;
+  std::uint64_t unregistered_stubs = 0;  // small fatbins that nothing points to
 
   [[nodiscard]] bool has_problem() const { return status != Status::kOk && status != Status::kNoDeviceCode; }
   void absorb(const File &member);

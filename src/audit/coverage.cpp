@@ -46,6 +46,11 @@ ImageSet ptx_for_relinking(const Fatbins &relocatable) {
   return usable;
 }
 
+// A device link with nothing to link, beside the fatbins that hold the code.
+bool has_empty_device_link(const File &file) {
+  return file.relocatable.empty() && !(file.linked.empty() && file.device_linked.empty() && file.embedded.empty());
+}
+
 void add_judged_fatbins(Fatbins &judged, const File &file) {
   const auto add = [&judged](const Fatbins &fatbins, const ImageSet &more) {
     for (const auto &[images, count] : fatbins) {
@@ -57,7 +62,7 @@ void add_judged_fatbins(Fatbins &judged, const File &file) {
   const ImageSet relinked = ptx_for_relinking(file.relocatable);
   add(file.linked, {});
   add(file.device_linked, relinked);
-  if (count_link_stubs(file) == 0) add(file.small_device_linked, relinked);
+  if (!has_empty_device_link(file)) add(file.small_device_linked, relinked);
   if (file.device_linked.empty() && file.small_device_linked.empty()) add(file.relocatable, {});
   if (is_judged(file, Place::kEmbedded)) add(file.embedded, {});
 }
@@ -83,8 +88,8 @@ const char *name_of(Verdict verdict) {
 }
 
 std::uint64_t count_link_stubs(const File &file) {
-  std::uint64_t stubs = 0;
-  if (file.relocatable.empty() && !(file.linked.empty() && file.device_linked.empty() && file.embedded.empty()))
+  std::uint64_t stubs = file.unregistered_stubs;
+  if (has_empty_device_link(file))
     for (const auto &[images, count] : file.small_device_linked) stubs += count;
   return stubs;
 }

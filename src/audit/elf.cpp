@@ -42,7 +42,7 @@ class ElfFile {
     facts.host = header_.e_machine == EM_X86_64    ? Host::kX86
                  : header_.e_machine == EM_AARCH64 ? Host::kAarch64
                                                    : Host::kOther;
-    const std::set<std::uint64_t> addresses = device_linked_addresses();
+    const Records records = read_records();
     for (const auto &[handle, header, name] : sections_) {
       if (name != ".nv_fatbin" && name != "__nv_relfatbin") continue;
       facts.is_debug_file |= header.sh_type == SHT_NOBITS;
@@ -51,9 +51,10 @@ class ElfFile {
         throw Problem(Status::kNotUnderstood, "the section " + std::string(name) + " is compressed");
       const Place place = name == ".nv_fatbin" ? Place::kLinked : Place::kRelocatable;
       facts.sections.push_back({place, header.sh_offset, header.sh_size, header.sh_addralign});
-      for (auto at = addresses.lower_bound(header.sh_addr);
-           place == Place::kLinked && at != addresses.end() && *at - header.sh_addr < header.sh_size; ++at)
-        facts.device_linked.insert(*at - header.sh_addr + header.sh_offset);
+      if (place != Place::kLinked) continue;
+      for (auto at = records.lower_bound(header.sh_addr);
+           at != records.end() && at->first - header.sh_addr < header.sh_size; ++at)
+        facts.records[at->first - header.sh_addr + header.sh_offset] = at->second;
     }
     return facts;
   }
@@ -106,22 +107,26 @@ class ElfFile {
     return nullptr;
   }
 
-  // Each record of the segment is a magic number, a version that is 2 after a device link, and two pointers.
-  [[nodiscard]] std::set<std::uint64_t> device_linked_addresses() const {
+  // Each is a magic number, a version that is 2 after a device link, and two pointers. Here by the first pointer.
+  [[nodiscard]] Records read_records() const {
     constexpr std::size_t record_bytes = 24;
     const Section *const segment = find(".nvFatBinSegment");
-    const std::string_view records =
+    const std::string_view bytes =
         segment != nullptr && gelf_getclass(elf_.get()) == ELFCLASS64 ? bytes_of(*segment) : "";
+    if (bytes.size() / record_bytes > kMostEntries)
+      throw Problem(Status::kPastLimit, "a file registers more than " + std::to_string(kMostEntries) + " fatbins");
     std::map<std::uint64_t, std::uint64_t> pointers;
     bool all_written = true;
-    for (std::size_t at = 0; at + record_bytes <= records.size(); at += record_bytes)
-      if (little_endian<std::uint64_t>(records, at) == 0x2'466243b1)
-        all_written &=
-            (pointers[segment->header.sh_addr + at + 8] = little_endian<std::uint64_t>(records, at + 8)) != 0;
+    for (std::size_t at = 0; at + record_bytes <= bytes.size(); at += record_bytes)
+      if (little_endian<std::uint32_t>(bytes, at) == 0x466243b1)
+        all_written &= (pointers[segment->header.sh_addr + at + 8] = little_endian<std::uint64_t>(bytes, at + 8)) != 0;
     if (!all_written) relocate(pointers, *segment);
-    std::set<std::uint64_t> addresses;
-    for (const auto &[where, address] : pointers) addresses.insert(address);
-    return addresses;
+    Records records;
+    for (const auto &[where, address] : pointers) {
+      const bool is_device_linked = little_endian<std::uint32_t>(bytes, where - segment->header.sh_addr - 4) == 2;
+      records[address] |= is_device_linked;
+    }
+    return records;
   }
 
   // In objects, and from some linkers, a pointer's value stands only in its relocation.

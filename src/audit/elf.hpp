@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
-#include <set>
 #include <vector>
 
 #include "audit/contents.hpp"
@@ -18,10 +18,13 @@ struct FatbinSection {
   std::uint64_t alignment;
 };
 
+// The containers that are registered at start-up, and whether a device link made each.
+using Records = std::map<std::uint64_t, bool>;
+
 struct ElfFacts {
   Host host = Host::kOther;
   std::vector<FatbinSection> sections;
-  std::set<std::uint64_t> device_linked;         // the offsets of the containers that a device link made
+  Records records;                               // of .nv_fatbin, by offset in the file
   bool is_debug_file = false;                    // which keeps a fatbin section's name, and not its bytes
   std::optional<std::pair<Image, Tally>> cubin;  // if the file is itself one
 };

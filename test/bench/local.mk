@@ -39,4 +39,4 @@ noinst_LTLIBRARIES += test/bench/libplain.la
 test_bench_libplain_la_SOURCES = test/bench/plain_loops.cpp test/bench/plain_loops.hpp
 test/bench/plain_loops.lo: override CXXFLAGS += $(PLAIN_LOOP_FLAGS)
 
-EXTRA_DIST += test/bench/build-cost test/bench/chart.py
+EXTRA_DIST += test/bench/audit-cost.py test/bench/build-cost test/bench/chart.py
