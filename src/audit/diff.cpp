@@ -13,6 +13,13 @@ std::vector<const File *> files_in(const Input &input) {
 
 }  // namespace
 
+bool GpuChange::is_loss() const {
+  if (before.verdict != Verdict::kPartial || after.verdict != Verdict::kPartial)
+    return after.verdict < before.verdict && !is_served(after.verdict);
+  // Either alone may only mean that kernels were added or taken out.
+  return after.none > before.none && after.native + after.jit < before.native + before.jit;
+}
+
 const char *GpuChange::name() const {
   if (is_served(before.verdict) && is_served(after.verdict))
     return after.verdict == Verdict::kNative ? "faster" : "slower";
@@ -25,7 +32,8 @@ std::vector<GpuChange> changes_between(const Coverage &before, const Coverage &a
     for (const unsigned gpu : coverage->gpus()) gpus.insert(chip(gpu).renamed_to != 0 ? chip(gpu).renamed_to : gpu);
   std::vector<GpuChange> changes;
   for (const unsigned gpu : gpus)
-    if (GpuChange change{gpu, before.judge(gpu), after.judge(gpu)}; change.before.verdict != change.after.verdict)
+    if (GpuChange change{gpu, before.judge(gpu), after.judge(gpu)};
+        change.before.verdict != change.after.verdict || change.is_loss())
       changes.push_back(std::move(change));
   return changes;
 }

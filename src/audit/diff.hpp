@@ -13,13 +13,13 @@ struct GpuChange {
   Judgement before;
   Judgement after;
 
-  // Fewer of its kernels run. From native to jit is not that.
-  [[nodiscard]] bool is_loss() const { return after.verdict < before.verdict && !is_served(after.verdict); }
+  // Kernels that ran no longer do. From native to jit is not that.
+  [[nodiscard]] bool is_loss() const;
   // "lost", "gained", "slower" or "faster".
   [[nodiscard]] const char *name() const;
 };
 
-// Those whose verdicts differ.
+// Those whose verdicts differ, and the losses.
 std::vector<GpuChange> changes_between(const Coverage &before, const Coverage &after);
 
 struct Diff {

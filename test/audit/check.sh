@@ -1,0 +1,86 @@
+#!/bin/sh
+# The gate passes, fails and refuses, on input as people type it.
+# shellcheck source=test/audit/lib.sh
+. "${top_srcdir:?}/test/audit/lib.sh"
+
+fatbin code "sm_80 sm_90a compute_90"
+gate() {
+  wanted=$1
+  shift
+  exits "$wanted" everyarch check code "$@"
+}
+
+for images in "sm_80 sm_90a compute_90" "COMPUTE_90,sm_90A;sm_80," "$(printf 'sm_80\r\nsm_90a\tcompute_90 sm_80')"; do
+  gate 0 --images="$images"
+done
+gate 0 --images sm_80 --images "sm_90a compute_90"
+gate 1 --images="sm_80 sm_90 compute_90"
+printed "it lacks sm_90" "it also holds sm_90a" "The check failed."
+gate 1 --images=none
+for images in 80 all sm_8 sm_080 sm_80b " "; do gate 2 --images="$images"; done
+gate 2 --images= code
+printed "write none"
+
+for gpu in 8.6 86 sm_86 SM86 A10 "RTX 3090" rtx-3090 "NVIDIA GeForce RTX 3090" 3090 "$(printf 'RTX\302\2403090')"; do
+  gate 0 --native="$gpu"
+  printed "without JIT on 8.6"
+done
+gate 0 --gpus="A100, h100; ada future 9.0a" --native "a100 h100"
+printed "it runs on 8.0 8.9 9.0 future"
+gate 1 --gpus="V100,GTX 750 Ti,h100"
+printed "no code for 7.0 (V100)" "no code for 5.0"
+gate 1 --native=B200
+printed "would compile PTX"
+for gpu in 8 8,6 12; do
+  gate 2 --gpus=$gpu
+  printed ambiguous
+done
+for gpu in H900 8.66 8.6.0 99999999999999999999 nvidia ,; do gate 2 --gpus=$gpu; done
+
+equal "$(wc -c <code)" 3016
+gate 0 --max-size=3016
+gate 1 --max-size=3015
+gate 1 --max-size=3kB
+printed "3 kB (3,000 bytes)" "16 B over"
+limit() {
+  gate 0 --max-size="$1"
+  printed "the limit of $2"
+}
+limit 3k "3 KiB (3,072 bytes)"
+limit 200M "200 MiB (209,715,200 bytes)"
+limit 200mb "200 MB (200,000,000 bytes)"
+limit " 1.5 GiB " "1.5 GiB (1,610,612,736 bytes)"
+gate 2 --max-size=1,5G
+printed ambiguous
+for size in M -1 1.5 1..5G 2x "1 5G" 1e9 99999999999T " "; do gate 2 --max-size="$size"; done
+gate 1 code --max-size=4k
+
+fatbin code "sm_80 sm_90" "sm_90 compute_75 compute_90" sm_90a
+gate 0 --native=90
+gate 1 --gpus=80
+printed "served by 2 of 3 fatbins" --allow-partial
+gate 0 --gpus=80 --allow-partial
+gate 1 --native=80 --allow-partial
+gate 1 --gpus=70 --allow-partial
+gate 1 --images="sm_80 sm_90 sm_90a compute_75 compute_90"
+gate 0 --images="sm_80 sm_90 sm_90a compute_75 compute_90" --allow-partial
+equal "$(json "[j['passed']] + [x['passed'] for x in j['findings']]" check code --gpus=90 --native=80)" "False True False"
+
+echo "int plain;" | cc -c -x c - -o plain.o
+succeeds everyarch inspect plain.o
+printed "no device code"
+succeeds everyarch check plain.o --images=none
+exits 1 everyarch check code plain.o --gpus=90
+printed "plain.o: --gpus: it has no device code"
+
+gate 2
+exits 2 everyarch check --gpus=90
+exits 2 everyarch check missing --max-size=1G
+exits 2 everyarch inspect code --gpus=90
+exits 2 everyarch
+exits 2 everyarch audit code
+succeeds everyarch --help
+printed inspect check diff fit info "Exit status"
+status=0
+everyarch inspect code >/dev/full 2>&1 || status=$?
+equal $status 2 "with a full disk"

@@ -1,0 +1,70 @@
+#!/bin/sh
+# The choice is the best there is, keeps the musts, and a rebuild comes out as predicted.
+# shellcheck source=test/audit/lib.sh
+. "${top_srcdir:?}/test/audit/lib.sh"
+
+spec() { json "j['spec']" fit code "$@"; }
+fatbin code "sm_75:10000 sm_80:10000 sm_86:10000 sm_90:20000 sm_100:30000 sm_120:10000 compute_75:4000 compute_120:4000"
+equal "$(spec --max-size=1M)" sm_75,sm_80,sm_86,sm_90,sm_100,sm_120,compute_120 "all but the PTX that nothing loads"
+equal "$(spec --max-size=5kB)" compute_75
+equal "$(spec --max-size=15kB)" sm_80,compute_75
+equal "$(spec --max-size=25kB)" sm_80,sm_120,compute_75
+equal "$(spec --max-size=25kB --native=H100)" sm_90,compute_75
+equal "$(spec --max-size=21kB --native=H100)" sm_90
+equal "$(json "j['predicted_bytes']" fit code --max-size=25kB)" 24016
+succeeds everyarch fit code --max-size=21kB --native=H100
+printed "21 kB (21,000 bytes)" "Predicted: 20.0 kB" "future  lost" --with-nvcc-gencode=sm_90
+
+exits 1 everyarch fit code --max-size=21kB --native=H100 --gpus=T4
+printed "the smallest build that would do is 24.0 kB, with sm_90,compute_75"
+exits 1 everyarch fit code --max-size=1M --gpus=V100
+printed "no code for 7.0"
+exits 1 everyarch fit code --max-size=1kB
+exits 2 everyarch fit code
+
+# Against trying every subset, with the verdicts of inspect.
+images="sm_80:3000 sm_86:1000 sm_90a:2000 sm_100f:5000 sm_103:1000 compute_86:4000 compute_100:1504"
+# shellcheck disable=SC2086 # a list of images
+python3 - "$auditor" "$top_srcdir/test/audit" $images <<'END' || fail "fit missed the best choice"
+import itertools, json, subprocess, sys
+sys.dont_write_bytecode = True
+auditor, helpers, *images = sys.argv[1:]
+sys.path.append(helpers)
+from fatbin import container
+
+def ask(*arguments):
+    return json.loads(subprocess.run([auditor, *arguments, "--json"], capture_output=True).stdout)
+
+def name_of(subset):
+    return ",".join(image.split(":")[0] for image in subset)
+
+subsets = [subset for n in range(1, len(images) + 1) for subset in itertools.combinations(images, n)]
+for subset in subsets:
+    open(name_of(subset), "wb").write(container(" ".join(subset)))
+outcomes = {}
+for file in ask("inspect", *map(name_of, subsets))["files"]:
+    verdicts = [gpu["verdict"] for gpu in file["gpus"]]
+    outcomes[file["path"]] = file["bytes"], (len(verdicts) - verdicts.count("none"), verdicts.count("native"))
+for limit in range(1100, 18000, 1000):
+    chosen = ask("fit", name_of(images), f"--max-size={limit}")
+    best = max(score for size, score in outcomes.values() if size <= limit)
+    assert outcomes[chosen["spec"]] == (chosen["predicted_bytes"], best) and chosen["predicted_bytes"] <= limit, limit
+END
+
+[ -n "$nvcc" ] || exit 0
+planner() { sh "$top_srcdir/m4/everyarch-gencode" --nvcc="$nvcc" "$@"; }
+{
+  echo 'template <int N> __global__ void wave(float *x) { for (int i = 0; i < N; ++i) x[i] = sinf(x[i] * i) / x[N]; }'
+  for n in 5 6 7 8; do echo "template __global__ void wave<$n>(float *);"; done
+} >waves.cu
+# shellcheck disable=SC2046,SC2086 # lists of flags
+build() { succeeds $nvcc $(planner "$1") -c waves.cu -o waves.o; }
+build sm_80,sm_86,sm_90,compute_90
+limit=$(($(wc -c <waves.o) * 3 / 4))
+predicted=$(json "j['predicted_bytes']" fit waves.o --max-size=$limit)
+chosen=$(json "j['spec']" fit waves.o --max-size=$limit)
+equal "$chosen" sm_80,sm_90,compute_90
+build "$chosen"
+succeeds everyarch check waves.o --images="$chosen" --max-size=$limit
+error=$((1000 * ($(wc -c <waves.o) - predicted) / predicted))
+[ "${error#-}" -le 50 ] || fail "the rebuild is $error per mille off its prediction"

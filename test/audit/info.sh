@@ -1,0 +1,32 @@
+#!/bin/sh
+# What info says of the build, and of drivers that are stood in for.
+# shellcheck source=test/audit/lib.sh
+. "${top_srcdir:?}/test/audit/lib.sh"
+
+# with_driver RESULT-OF-CUINIT ARGUMENT...
+with_driver() {
+  cat >driver.c <<END
+#include <string.h>
+int cuDriverGetVersion(int *version) { *version = 12040; return 0; }
+int cuInit() { return $1; }
+int cuDeviceGetCount(int *count) { *count = 2; return 0; }
+int cuDeviceGet(int *device, int ordinal) { *device = ordinal; return 0; }
+int cuDeviceGetName(char *name) { strcpy(name, "Test\033GPU"); return 0; }
+int cuDeviceGetAttribute(int *value, int which, int device) { *value = which == 75 ? 8 : 6 * device; return 0; }
+END
+  succeeds cc -shared -fPIC driver.c -o libcuda.so.1
+  succeeds everyarch info
+}
+export LD_LIBRARY_PATH="$scratch:${LD_LIBRARY_PATH-}"
+
+: >libcuda.so.1
+succeeds everyarch info
+printed "Device code: ${planned_images:-none}" "Driver: none" "no NVIDIA driver"
+equal "$(json "j['images']" info)" "${planned_images-}"
+
+with_driver 100
+printed "for CUDA 12.4" "sees no GPU"
+with_driver 0
+printed 'GPU 0: Test\x1bGPU (8.0): none: ' "GPU 1: " "(8.6)"
+if [ -n "$nvcc" ]; then printed "Update it."; else printed "built without CUDA"; fi
+equal "$(json "[(g['capability'], g['loads']) for g in j['gpus']]" info)" "('8.0', None) ('8.6', None)"

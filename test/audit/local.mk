@@ -5,6 +5,8 @@ audit_tests = \
   test/audit/damage.sh \
   test/audit/diff.sh \
   test/audit/fit.sh \
+  test/audit/gate.sh \
+  test/audit/gpu.sh \
   test/audit/info.sh \
   test/audit/limits.sh \
   test/audit/packages.sh \

@@ -1,0 +1,96 @@
+#!/bin/sh
+# Every kind of package is read by its content, whatever its name.
+# shellcheck source=test/audit/lib.sh
+. "${top_srcdir:?}/test/audit/lib.sh"
+need bsdtar ar
+
+fatbin code "sm_80:300000 sm_90:zstd compute_90"
+mkdir -p root/usr/lib root/DEBIAN
+in_section kernels.o .nv_fatbin code
+succeeds cc -shared kernels.o -o root/usr/lib/libk.so.1
+ln -s libk.so.1 root/usr/lib/libk.so
+echo text >root/usr/README
+
+# holds FILE PATH-OF-THE-MEMBER [COUNT]
+holds() {
+  mv "$1" nameless
+  equal "$(json "[(f['path'], i['place'], i['count']) for f in j['files'] for i in f['images'][:1]]" inspect nameless)" \
+    "('nameless$2', 'linked', ${3-1})" "$1"
+  succeeds everyarch check nameless --images="sm_80 sm_90 compute_90"
+  rm -r nameless
+}
+member='!/usr/lib/libk.so.1'
+
+for packing in "" --gzip --bzip2 --xz --zstd --lz4 --lzma --format=zip --format=newc; do
+  # shellcheck disable=SC2086 # an option, or none
+  bsdtar -cf package $packing -C root usr
+  holds package "$member"
+done
+gzip -c root/usr/lib/libk.so.1 >library.gz
+holds library.gz ""
+cp -R root tree
+ln tree/usr/lib/libk.so.1 tree/usr/lib/libk.so.1.hard
+equal "$(json "len(j['files']), j['inputs'][0]['passed_over']" inspect tree)" "1 ['tree/usr/lib/libk.so']"
+rm tree/usr/lib/libk.so.1.hard
+holds tree /usr/lib/libk.so.1
+
+bsdtar -cf pkg-k.tar.zst --zstd -C root usr
+bsdtar -cf k.conda --format=zip --options=zip:compression=store pkg-k.tar.zst
+holds k.conda "!/pkg-k.tar.zst$member"
+
+bsdtar -cf data.tar.xz --xz -C root ./usr
+echo 2.0 >debian-binary
+bsdtar -cf control.tar.gz --gzip debian-binary
+ar rc k.deb debian-binary control.tar.gz data.tar.xz
+holds k.deb "!/data.tar.xz$member"
+
+# An RPM is a lead, two headers and a compressed cpio archive.
+python3 -c "
+import sys
+header = b'\x8e\xad\xe8\x01' + bytes(12)
+sys.stdout.buffer.write(b'\xed\xab\xee\xdb\x03'.ljust(96, b'\0') + 2 * header)" >k.rpm
+bsdtar -cf payload --format=newc --zstd -C root ./usr
+cat payload >>k.rpm
+holds k.rpm "$member"
+
+mkdir objects
+cp kernels.o objects/a_name_of_more_than_sixteen_letters.o
+echo "int plain;" | cc -c -x c - -o plain.o
+ar rc libk.a kernels.o plain.o objects/*.o
+bsdtar -cf static.tar libk.a
+ar rcT libthin.a libk.a kernels.o objects/*.o
+holds libthin.a "" 4
+holds libk.a "" 2
+holds static.tar '!/libk.a' 2
+
+bsdtar -cf empty.whl --format=zip plain.o
+succeeds everyarch inspect empty.whl
+printed "empty.whl: no device code"
+exits 1 everyarch check empty.whl --gpus=90
+
+# One file that falls short fails the package.
+fatbin old sm_70
+bsdtar -cf two.whl --format=zip old code
+exits 1 everyarch check two.whl --gpus=90
+printed "FAIL two.whl!/old" "ok   two.whl!/code"
+equal "$(json "j['is_estimate']" fit two.whl --max-size=1M)" True
+
+# Progress goes to a terminal, and only there. The reader is held up at its first read.
+cat >slow.c <<'END'
+#define _GNU_SOURCE
+#include <sys/syscall.h>
+#include <unistd.h>
+ssize_t pread(int file, void *bytes, size_t count, off_t offset) {
+  if (offset == 0) usleep(600000);
+  return syscall(SYS_pread64, file, bytes, count, offset);
+}
+END
+succeeds cc -shared -fPIC slow.c -o slow.so
+slowly="env LD_PRELOAD=$scratch/slow.so ASAN_OPTIONS=verify_asan_link_order=0"
+# shellcheck disable=SC2086 # a command
+{
+  succeeds python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' $slowly "$auditor" inspect old </dev/null
+  printed "kB read: old"
+  succeeds $slowly "$auditor" inspect old
+  not_printed "read: old"
+}

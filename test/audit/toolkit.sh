@@ -1,0 +1,71 @@
+#!/bin/sh
+# On what nvcc really builds: the counts of cuobjdump, and the verdicts that follow from the flags.
+# shellcheck source=test/audit/lib.sh
+. "${top_srcdir:?}/test/audit/lib.sh"
+need_nvcc
+need cuobjdump ar
+
+cat >main.cu <<'END'
+__global__ void kernel(int *x) { *x = 1; }
+int main() { kernel<<<1, 1>>>(nullptr); }
+END
+gencode=-gencode=arch=compute_80,code=[sm_80,compute_80]
+# shellcheck disable=SC2086 # nvcc may come with arguments
+compile() { succeeds $nvcc "$@"; }
+# shellcheck disable=SC2086
+nvcc_has() { $nvcc --dryrun -c main.cu "$@" >/dev/null 2>&1; }
+
+# The name and count of each image, and whether any copy is raw.
+same_as_cuobjdump() {
+  equal "$(json "sorted(i['name'] for i in f['images'] for _ in range(i['count']))" inspect "$1")" \
+    "$(list_images "$1" | cut -d' ' -f1 | sort | xargs)" "$1 $2"
+  equal "$(json "sorted({i['name'] for i in f['images'] if i['raw_bytes']})" inspect "$1")" \
+    "$(list_images "$1" | sed -n 's/ raw//p' | sort -u | xargs)" "the raw images of $1 $2"
+}
+
+suffixed=-gencode=arch=compute_90a,code=[sm_90a,compute_90a]
+if nvcc_has -arch=sm_100f; then suffixed="$suffixed -gencode=arch=compute_100f,code=sm_100f"; fi
+for mode in -Xfatbin=-compress=false -Xfatbin=-compress-all --compress-mode=size --compress-mode=balance --compress-mode=speed; do
+  nvcc_has $mode || continue
+  case $mode in --*) mode="$mode -Xfatbin=-compress-all" ;; esac
+  # shellcheck disable=SC2086 # lists of flags
+  compile -fatbin "$gencode" $suffixed $mode main.cu
+  same_as_cuobjdump main.fatbin "$mode"
+done
+
+# The link adds a fatbin without code, for nvcc's default architecture.
+compile -c "$gencode" main.cu
+compile main.o -o program
+same_as_cuobjdump program ""
+equal "$(verdicts program 7.5 8.6 9.0)" "none native jit"
+succeeds everyarch check program --images="sm_80 compute_80"
+
+compile -dc "$gencode" main.cu -o relocatable.o
+compile -dlink "$gencode" relocatable.o -o link.o
+compile "$gencode" relocatable.o -o linked
+ar rc librdc.a relocatable.o link.o
+for file in relocatable.o librdc.a linked; do
+  same_as_cuobjdump $file ""
+  equal "$(verdicts $file 7.5 8.6 9.0)" "none native jit" $file
+done
+equal "$(json "[i['place'] for i in f['images']]" inspect linked)" "linked relocatable relocatable"
+equal "$(verdicts link.o 8.6 9.0)" "native none" "a device link without its objects"
+
+# Relocatable PTX serves no fatbin but the one that was linked from it.
+echo '__global__ void other(int *x) { *x = 2; }' >other.cu
+compile -c -gencode=arch=compute_80,code=sm_80 other.cu
+ar rc libmixed.a other.o relocatable.o link.o
+equal "$(verdicts libmixed.a 8.6 9.0)" "native partial"
+
+for architecture in sm_90 sm_90a sm_100 sm_100a; do
+  nvcc_has -arch=$architecture || continue
+  compile -cubin -arch=$architecture main.cu
+  succeeds everyarch check main.cubin --images=$architecture
+done
+for output in cubin fatbin; do
+  for flag in -G -lineinfo; do
+    compile -$output -arch=sm_90 $flag main.cu
+    equal "$(json "'debug-code' in [a['topic'] for a in f['advice']]" inspect main.$output)" \
+      "$([ $flag = -G ] && echo True || echo False)" "$output $flag"
+  done
+done

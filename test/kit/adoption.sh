@@ -27,3 +27,11 @@ bootstrap
 succeeds ./configure --with-nvcc-gencode=90
 succeeds make
 equal "$(images_in saxpy)" "sm_90 compute_90"
+
+[ -x "$top_builddir/everyarch" ] || exit 0
+PATH=$PATH:$top_builddir
+sed -n '/^check-local:/,+1p' "$top_srcdir/docs/auditor.md" >>Makefile.am
+succeeds make check
+printed "The check passed."
+fails make check CUDA_IMAGES=sm_80
+printed "it lacks sm_80"

@@ -18,7 +18,9 @@ quickstart() { env PATH="$scratch/bin" everyarch_usual_prefixes= CC= CXX= sh tre
 
 for tool in cc c++ autoreconf; do stand_in bin/$tool; done
 stand_in bin/pkg-config 'exit 1'
-fails quickstart check
+fails quickstart
+printed "libtool libelf-dev libarchive-dev libcli11-dev nlohmann-json3-dev"
+fails quickstart check --disable-auditor
 printed "package manager" "make automake libtool check"
 
 stand_in bin/apt-get
@@ -26,7 +28,7 @@ stand_in bin/apt-get
 stand_in bin/sudo 'exec "$@"'
 stand_in bin/make
 stand_in tree/configure
-succeeds quickstart check --prefix="/a b"
+succeeds quickstart check --prefix="/a b" --disable-auditor
 printed "installing automake libtool check" "ran apt-get install -y automake libtool check" \
   "ran configure --prefix=/a b" "check VERBOSE=yes" "for the CPU only" micromamba
 
