@@ -14,9 +14,8 @@ ImageSet without(const ImageSet &images, const ImageSet &others) {
   return rest;
 }
 
-std::string partial_text(const Judgement &judgement) {
-  return label_of(judgement.gpu) + " is served by " + count_text(judgement.native + judgement.jit) + " of " +
-         count_text(judgement.fatbins()) + " fatbins";
+std::string share_text(const Judgement &judgement) {
+  return count_text(judgement.native + judgement.jit) + " of " + count_text(judgement.fatbins()) + " fatbins";
 }
 
 // "" if there is none.
@@ -26,7 +25,7 @@ std::string fault_of(const Judgement &judgement, bool must_be_native, bool allow
   if (judgement.verdict == Verdict::kUnsure)
     return gpu + " has only a lower cubin, which NVIDIA does not promise to run on a Tegra";
   if (judgement.verdict == Verdict::kPartial && !allow_partial)
-    return partial_text(judgement) + "; if that is meant, add --allow-partial";
+    return gpu + " is served by " + share_text(judgement) + "; if that is meant, add --allow-partial";
   if (must_be_native && judgement.jit > 0) return gpu + " would compile PTX at start-up";
   return "";
 }
@@ -40,8 +39,15 @@ void check_images(std::vector<Finding> &findings, const File &file, const Covera
   if (!missing.empty()) fail("it lacks " + names_of(missing));
   if (!extra.empty()) fail("it also holds " + names_of(extra));
   if (requirements.images->empty() && extra.empty()) fail("it holds device code of other kinds");
-  for (const Judgement &judgement : coverage.judge_all())
-    if (judgement.verdict == Verdict::kPartial && !requirements.allow_partial) fail(fault_of(judgement, false, false));
+  std::uint64_t incomplete = 0;
+  ImageSet uneven;
+  for (const auto &[images, count] : coverage.fatbins()) {
+    incomplete += images == coverage.images() ? 0 : count;
+    uneven.merge(without(coverage.images(), images));
+  }
+  if (incomplete > 0 && !requirements.allow_partial)
+    fail(count_text(incomplete) + " of its fatbins lack some of " + names_of(uneven) +
+         "; if that is meant, add --allow-partial");
   if (findings.size() == before)
     findings.push_back({"images", file.path, true, "it holds exactly " + names_of(coverage.images())});
 }
@@ -55,9 +61,12 @@ std::vector<Finding> check_gpus(const Coverage &coverage, const Requirements &re
     const std::size_t before = findings.size();
     std::string fine;
     for (const unsigned gpu : native ? requirements.native : requirements.gpus) {
-      const std::string fault = fault_of(coverage.judge(gpu), native, requirements.allow_partial);
+      const Judgement judgement = coverage.judge(gpu);
+      const std::string fault = coverage.suits_host(gpu) ? fault_of(judgement, native, requirements.allow_partial)
+                                                         : label_of(gpu) + " is a Tegra, and this is no aarch64 binary";
       if (!fault.empty()) findings.push_back({requirement, path, false, fault});
       fine += " " + capability_of(gpu);
+      if (judgement.verdict == Verdict::kPartial) fine += " (" + share_text(judgement) + ")";
     }
     if (findings.size() == before && !fine.empty())
       findings.push_back({requirement, path, true, (native ? "it runs without JIT on" : "it runs on") + fine});

@@ -46,6 +46,24 @@ ImageSet ptx_for_relinking(const Fatbins &relocatable) {
   return usable;
 }
 
+// nvlink only warns of an object that lacks an architecture, and leaves its kernels out of that cubin.
+void add_incomplete_objects(Fatbins &judged, const File &file, const ImageSet &relinked) {
+  ImageSet cubins;
+  for (const Fatbins *fatbins : {&file.device_linked, &file.small_device_linked})
+    for (const auto &[images, count] : *fatbins) cubins.insert(images.begin(), images.end());
+  for (const auto &[images, count] : file.relocatable) {
+    ImageSet with_it;
+    for (const Image &cubin : cubins)
+      if (std::any_of(images.begin(), images.end(), [&cubin](const Image &own) {
+            return runs_on(own, cubin.number) || family_serves(own.number, cubin.number);
+          }))
+        with_it.insert(cubin);
+    if (images.empty() || with_it == cubins) continue;
+    with_it.insert(relinked.begin(), relinked.end());
+    judged[with_it] += count;
+  }
+}
+
 // A device link with nothing to link, beside the fatbins that hold the code.
 bool has_empty_device_link(const File &file) {
   return file.relocatable.empty() && !(file.linked.empty() && file.device_linked.empty() && file.embedded.empty());
@@ -64,6 +82,7 @@ void add_judged_fatbins(Fatbins &judged, const File &file) {
   add(file.device_linked, relinked);
   if (!has_empty_device_link(file)) add(file.small_device_linked, relinked);
   if (file.device_linked.empty() && file.small_device_linked.empty()) add(file.relocatable, {});
+  add_incomplete_objects(judged, file, relinked);
   if (is_judged(file, Place::kEmbedded)) add(file.embedded, {});
 }
 
@@ -99,24 +118,19 @@ bool is_judged(const File &file, Place place) {
 }
 
 Coverage::Coverage(const std::vector<const File *> &files) {
-  bool host_is_unknown = false;
+  bool is_aarch64 = false;
   for (const File *file : files) {
     add_judged_fatbins(fatbins_, *file);
-    has_tegra_ |= file->host == Host::kAarch64;
-    host_is_unknown |= file->status == Status::kOk && file->host == Host::kUnknown;
+    is_aarch64 |= file->host == Host::kAarch64;
+    may_be_tegra_ |= file->status == Status::kOk && (is_aarch64 || file->host == Host::kUnknown);
   }
-  list_images();
-  has_tegra_ |= host_is_unknown && std::any_of(images_.begin(), images_.end(),
-                                               [](const Image &image) { return chip(image.number).is_tegra; });
-}
-
-Coverage::Coverage(Fatbins fatbins, bool has_tegra) : fatbins_(std::move(fatbins)), has_tegra_(has_tegra) {
-  list_images();
-}
-
-void Coverage::list_images() {
   for (const auto &[images, count] : fatbins_) images_.insert(images.begin(), images.end());
+  lists_tegra_ = is_aarch64 || (may_be_tegra_ && std::any_of(images_.begin(), images_.end(), [](const Image &image) {
+                                  return chip(image.number).is_tegra;
+                                }));
 }
+
+bool Coverage::suits_host(unsigned gpu) const { return may_be_tegra_ || !chip(gpu).is_tegra; }
 
 bool Coverage::has_number(unsigned number) const {
   return std::any_of(images_.begin(), images_.end(), [number](const Image &image) { return image.number == number; });
@@ -130,20 +144,19 @@ std::vector<unsigned> Coverage::gpus() const {
   for (const Image &image : images_) numbers.insert(image.number);
   std::vector<unsigned> gpus;
   std::copy_if(numbers.begin(), numbers.end(), std::back_inserter(gpus),
-               [this](unsigned gpu) { return has_tegra_ || !chip(gpu).is_tegra; });
+               [this](unsigned gpu) { return lists_tegra_ || !chip(gpu).is_tegra; });
   return gpus;
 }
 
 Judgement Coverage::judge(unsigned gpu) const {
   if (!has_number(gpu) && has_number(chip(gpu).renamed_from)) gpu = chip(gpu).renamed_from;
   Judgement result{gpu};
-  const bool suits_host = has_tegra_ || !chip(gpu).is_tegra;
   for (const auto &[images, count] : fatbins_) {
-    const std::optional<Image> image = suits_host ? loaded_image(images, gpu) : std::nullopt;
+    const std::optional<Image> image = suits_host(gpu) ? loaded_image(images, gpu) : std::nullopt;
     if (image) result.loaded.insert(*image);
-    (image                                  ? (image->is_cubin() ? result.native : result.jit)
-     : suits_host && is_unsure(images, gpu) ? result.unsure
-                                            : result.none) += count;
+    (image                                       ? (image->is_cubin() ? result.native : result.jit)
+     : suits_host(gpu) && is_unsure(images, gpu) ? result.unsure
+                                                 : result.none) += count;
   }
   if (result.none > 0)
     result.verdict = result.loaded.empty() ? Verdict::kNone : Verdict::kPartial;
@@ -159,13 +172,15 @@ std::vector<Judgement> Coverage::judge_all() const {
 }
 
 Coverage Coverage::with_only(const ImageSet &kept) const {
-  Fatbins fatbins;
+  Coverage rest = *this;
+  rest.fatbins_.clear();
+  rest.images_ = kept;
   for (const auto &[images, count] : fatbins_) {
     ImageSet both;
     std::set_intersection(images.begin(), images.end(), kept.begin(), kept.end(), std::inserter(both, both.end()));
-    fatbins[both] += count;
+    rest.fatbins_[both] += count;
   }
-  return {fatbins, has_tegra_};
+  return rest;
 }
 
 std::vector<unsigned> holes_in(const std::vector<Judgement> &judgements) {

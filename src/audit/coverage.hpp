@@ -35,25 +35,24 @@ struct Judgement {
 class Coverage {
  public:
   explicit Coverage(const std::vector<const File *> &files);
-  // `has_tegra` says whether the host can be a Tegra.
-  Coverage(Fatbins fatbins, bool has_tegra);
 
   [[nodiscard]] const Fatbins &fatbins() const { return fatbins_; }
   [[nodiscard]] const ImageSet &images() const { return images_; }
   // Those of the catalogue and of the images that suit the host, and the future.
   [[nodiscard]] std::vector<unsigned> gpus() const;
+  [[nodiscard]] bool suits_host(unsigned gpu) const;
   [[nodiscard]] Judgement judge(unsigned gpu) const;
   [[nodiscard]] std::vector<Judgement> judge_all() const;
   // As if only these images had been built.
   [[nodiscard]] Coverage with_only(const ImageSet &kept) const;
 
  private:
-  void list_images();
   [[nodiscard]] bool has_number(unsigned number) const;
 
   Fatbins fatbins_;
   ImageSet images_;
-  bool has_tegra_ = false;
+  bool may_be_tegra_ = false;
+  bool lists_tegra_ = false;
 };
 
 // The stubs that nvcc adds when it links a program. They hold no code, so they are not judged.

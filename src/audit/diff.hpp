@@ -12,6 +12,7 @@ struct GpuChange {
   unsigned gpu;
   Judgement before;
   Judgement after;
+  std::string path = {};  // the file, where a package has several
 
   // Kernels that ran no longer do. From native to jit is not that.
   [[nodiscard]] bool is_loss() const;

@@ -172,7 +172,7 @@ class Search {
 };
 
 // What each image takes on disk. In a package, zstd images are taken to shrink no further, and all else alike.
-std::map<Image, std::uint64_t> costs_on_disk(const Inputs &inputs, bool &is_estimate) {
+std::map<Image, std::uint64_t> costs_on_disk(const Inputs &inputs, std::string &caveat) {
   std::map<Image, std::uint64_t> costs;
   for (const Input &input : inputs) {
     std::uint64_t zstd_bytes = 0;
@@ -184,7 +184,7 @@ std::map<Image, std::uint64_t> costs_on_disk(const Inputs &inputs, bool &is_esti
     // Like images compress against each other, and can then be less than their sum.
     const double fixed = is_packed && zstd_bytes < input.bytes ? static_cast<double>(zstd_bytes) : 0;
     const double ratio = is_packed ? (on_disk - fixed) / (unpacked - fixed) : 1;
-    is_estimate |= is_packed;
+    if (is_packed) caveat = "what a package compresses depends on what lies beside it";
     for (const File &file : input.files)
       for (const auto &[key, tally] : file.images) {
         const std::uint64_t unshrunk = fixed > 0 ? tally.zstd_bytes : 0;
@@ -198,15 +198,28 @@ std::map<Image, std::uint64_t> costs_on_disk(const Inputs &inputs, bool &is_esti
 
 }  // namespace
 
+// nvcc cannot put both into one fatbin, and the family's cubin runs wherever the plain one does.
+std::string spec_of(ImageSet images) {
+  for (auto image = images.begin(); image != images.end();)
+    image = image->is_cubin() && image->suffix == 0 && images.count({Image::kCubin, image->number, 'f'}) != 0
+                ? images.erase(image)
+                : std::next(image);
+  return names_of(images, ",");
+}
+
 Fit fit(const Inputs &inputs, const Requirements &requirements) {
   Fit result;
   const Coverage coverage(files_of(inputs));
   for (const Finding &finding : check_gpus(coverage, requirements, ""))
-    if (!finding.passed) result.obstacle = "only images that are there can be weighed, and " + finding.detail;
+    if (!finding.passed)
+      result.obstacle +=
+          (result.obstacle.empty() ? "only images that are there can be weighed, and " : "; ") + finding.detail;
   if (coverage.images().empty()) result.obstacle = "there is no device code to choose from";
   if (!result.obstacle.empty()) return result;
 
-  const auto costs = costs_on_disk(inputs, result.is_estimate);
+  const auto costs = costs_on_disk(inputs, result.caveat);
+  if (coverage.fatbins().size() > 1)
+    result.caveat = "the fatbins hold different sets of images, which one SPEC does not rebuild";
   std::uint64_t rest = bytes_of(inputs);
   for (const Image &image : coverage.images()) rest -= std::min(rest, costs.at(image));
   const Search search(coverage, costs, requirements);
@@ -218,8 +231,8 @@ Fit fit(const Inputs &inputs, const Requirements &requirements) {
     result.obstacle = "no GPU that suits the host can load these images";
   } else if (best == choices.rend()) {
     result.obstacle = "the smallest build that would do is " + size_text(rest + choices[0].bytes) + ", with " +
-                      names_of(search.images_in(choices[0].images), ",") + "; " + size_text(rest) +
-                      " of that is not in its images";
+                      spec_of(search.images_in(choices[0].images)) + "; " + size_text(rest) +
+                      " of that is host code, data or embedded code";
   } else {
     result.kept = search.images_in(best->images);
     result.dropped = search.images_in(~best->images);

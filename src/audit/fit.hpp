@@ -13,12 +13,14 @@ struct Fit {
   ImageSet kept;
   ImageSet dropped;
   std::uint64_t predicted_bytes = 0;
-  bool is_estimate = false;  // a package's own compression had to be guessed at
+  std::string caveat;  // why that is only an estimate; otherwise ""
   std::vector<GpuChange> changes;
 };
 
 // Serves as many GPUs as it can, then as many natively, then the newest, then with the images that they load now.
 // The requirements must have a size.
 Fit fit(const Inputs &inputs, const Requirements &requirements);
+
+std::string spec_of(ImageSet images);
 
 }  // namespace audit

@@ -34,8 +34,7 @@ std::string squeezed(const std::string &text) {
 
 // Products, their last words such as 4090 and orin, and generations without their Tegra chips.
 std::map<std::string, std::set<unsigned>> named_gpus() {
-  std::map<std::string, std::set<unsigned>> names{
-      {"future", {kFuture}}, {"nvidia", {}}, {"geforce", {}}, {"tesla", {}}};
+  std::map<std::string, std::set<unsigned>> names{{"future", {kFuture}}};
   for (const auto &[gpu, known] : catalogue()) {
     if (known.renamed_to != 0) continue;
     for (const std::string &product : split(known.products, ",")) {
@@ -48,13 +47,34 @@ std::map<std::string, std::set<unsigned>> named_gpus() {
   return names;
 }
 
+// Words of a product's full name, and of a SPEC's item, that do not change the capability.
+bool is_ornament(const std::string &word) {
+  static const auto known = split(
+      "nvidia geforce tesla rtx gtx ti super hbm2 hbm2e hbm3 hbm3e sxm sxm2 sxm4 sxm5 pcie nvl real virtual ptx", " ");
+  const std::size_t digits = word.find_first_not_of(kDigits);
+  return std::count(known.begin(), known.end(), word) != 0 ||
+         (digits > 0 && digits < word.size() && word.substr(digits) == "gb");
+}
+
+// A hyphen between bare numbers stays, and is refused: it may mean a range.
+std::vector<std::string> gpu_words(const std::string &text) {
+  std::vector<std::string> words;
+  for (const std::string &word : words_of(text, "GPUs")) {
+    std::vector<std::string> parts = split(word, "-+");
+    if (std::none_of(parts.begin(), parts.end(), is_ornament)) parts = {word};
+    words.insert(words.end(), parts.begin(), parts.end());
+  }
+  return words;
+}
+
 unsigned numbered_gpu(const std::string &word) {
-  std::string number = word.rfind("sm", 0) == 0 ? squeezed(word.substr(2)) : word;
+  std::string number =
+      word.rfind("sm", 0) == 0 ? squeezed(word.substr(2)) : word.substr(word.rfind("compute_", 0) == 0 ? 8 : 0);
   if (number.size() > 2 && (number.back() == 'a' || number.back() == 'f')) number.pop_back();
   const bool dotted = number.size() > 2 && number[number.size() - 2] == '.';
   if (dotted) number.erase(number.size() - 2, 1);
   if (number.empty() || number.size() > 3 || number.find_first_not_of(kDigits) != std::string::npos ||
-      std::stoul(number) > 299)
+      std::stoul(number) > 199)
     throw BadUsage("'" + word +
                    "' is no GPU that is known here. Write its compute capability, as in 8.6, 86 or sm_86.");
   const auto gpu = static_cast<unsigned>(std::stoul(number));
@@ -78,8 +98,8 @@ Size parse_size(const std::string &text) {
 
   const std::size_t power = unit.empty() ? 0 : std::string("kmgt").find(unit[0]) + 1;
   const std::string rest = unit.substr(power == 0 ? 0 : 1);
-  const bool is_known =
-      power == 0 ? rest.empty() || rest == "b" || rest == "bytes" : rest.empty() || rest == "b" || rest == "ib";
+  const bool is_known = power == 0 ? rest.empty() || rest == "b" || rest == "bytes"
+                                   : rest.empty() || rest == "b" || rest == "i" || rest == "ib";
   const auto dots = std::count(number.begin(), number.end(), '.');
   if (!is_known || number.find_first_of(kDigits) == std::string::npos || dots > (power == 0 ? 0 : 1) ||
       number.size() > 20)
@@ -99,7 +119,7 @@ Size parse_size(const std::string &text) {
 std::set<unsigned> parse_gpus(const std::string &text) {
   static const auto names = named_gpus();
   constexpr std::size_t most_words_in_a_name = 3;
-  const std::vector<std::string> words = words_of(text, "GPUs");
+  const std::vector<std::string> words = gpu_words(text);
   std::set<unsigned> gpus;
   for (std::size_t first = 0, taken = 0; first < words.size(); first += taken) {
     const std::set<unsigned> *named = nullptr;
@@ -112,7 +132,7 @@ std::set<unsigned> parse_gpus(const std::string &text) {
       }
     if (named != nullptr)
       gpus.insert(named->begin(), named->end());
-    else if (words[first] != "rtx" && words[first] != "gtx")
+    else if (!is_ornament(words[first]))
       gpus.insert(numbered_gpu(words[first]));
   }
   if (gpus.empty()) throw BadUsage("'" + text + "' names no GPU.");

@@ -12,7 +12,7 @@ In sizes, MB and GB count in 1000s; M, G, MiB and GiB in 1024s.
 Exit status: 0 fine; 1 a check failed, diff lost a GPU or nothing fits; 2 bad usage or unreadable input.)";
 
 void add_list(CLI::App &command, const char *name, std::vector<std::string> &list, const char *help) {
-  command.add_option(name, list, help)->type_name("LIST")->allow_extra_args(false);
+  command.add_option(name, list, help)->option_text("A,B")->allow_extra_args(false);
 }
 
 void add_requirements(CLI::App &command, Arguments &arguments) {
@@ -37,7 +37,7 @@ std::optional<Arguments> read_arguments(int argc, char **argv, const char *versi
   const auto add_command = [&](const char *name, const char *help, const char *paths) -> CLI::App & {
     CLI::App &command = *program.add_subcommand(name, help);
     command.add_flag("--json", arguments.json, "answer in JSON");
-    if (paths != nullptr) command.add_option(paths, arguments.paths)->type_name("");
+    if (paths != nullptr) command.add_option(paths, arguments.paths, "a binary, package or directory")->type_name("");
     return command;
   };
   program.add_flag("--json", arguments.json, "answer in JSON");
@@ -55,6 +55,10 @@ std::optional<Arguments> read_arguments(int argc, char **argv, const char *versi
       if (const std::string word = argv[i]; word.rfind("--", 0) == 0 && word.find('=') == word.size() - 1)
         throw std::runtime_error(word + " has an empty value" +
                                  (word == "--images=" ? "; write none for no device code." : "."));
+    const std::string first = argc > 1 ? argv[1] : "-";
+    if (first[0] != '-' &&
+        program.get_subcommands([&first](CLI::App *command) { return command->get_name() == first; }).empty())
+      throw std::runtime_error("'" + first + "' is no command. They are inspect, check, diff, fit and info.");
     program.parse(argc, argv);
   } catch (const CLI::Success &success) {
     program.exit(success);

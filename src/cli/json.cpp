@@ -48,16 +48,24 @@ Json images_of(const File &file, bool loadable) {
   return images;
 }
 
+Json counts_of(const Judgement &judgement) {
+  return {{"native", judgement.native}, {"jit", judgement.jit}, {"unsure", judgement.unsure}, {"none", judgement.none}};
+}
+
+Json products_of(unsigned gpu) {
+  return array_of(split(chip(gpu).products, ","),
+                  [](const std::string &name) { return name.substr(name.find_first_not_of(' ')); });
+}
+
 Json gpu_of(const File &file, const Judgement &judgement) {
   const Driver driver = driver_needed(file, judgement);
-  return {
-      {"capability", capability_of(judgement.gpu)},
-      {"verdict", name_of(judgement.verdict)},
-      {"products", chip(judgement.gpu).products},
-      {"loads", names_in(judgement.loaded)},
-      {"driver", driver.least == 0 || driver.newer_than_known ? Json() : Json(driver.least)},
-      {"fatbins",
-       {{"native", judgement.native}, {"jit", judgement.jit}, {"unsure", judgement.unsure}, {"none", judgement.none}}}};
+  return {{"capability", capability_of(judgement.gpu)},
+          {"verdict", name_of(judgement.verdict)},
+          {"products", products_of(judgement.gpu)},
+          {"loads", names_in(judgement.loaded)},
+          {"driver", driver.least == 0 || driver.newer_than_known ? Json() : Json(driver.least)},
+          {"driver_is_newer_than_known", driver.newer_than_known},
+          {"fatbins", counts_of(judgement)}};
 }
 
 Json file_of(const File *file) {
@@ -89,7 +97,10 @@ Json change_of(const GpuChange &change) {
   return {{"capability", capability_of(change.gpu)},
           {"change", change.name()},
           {"before", name_of(change.before.verdict)},
-          {"after", name_of(change.after.verdict)}};
+          {"after", name_of(change.after.verdict)},
+          {"fatbins_before", counts_of(change.before)},
+          {"fatbins_after", counts_of(change.after)},
+          {"path", or_null(change.path)}};
 }
 
 class JsonReport final : public Report {
@@ -120,10 +131,10 @@ class JsonReport final : public Report {
     const bool fits = fit.obstacle.empty();
     print_with_inputs({{"fits", fits},
                        {"obstacle", or_null(fit.obstacle)},
-                       {"spec", or_null(names_of(fit.kept, ","))},
+                       {"spec", or_null(spec_of(fit.kept))},
                        {"max_bytes", limit.bytes},
                        {"predicted_bytes", fits ? Json(fit.predicted_bytes) : Json()},
-                       {"is_estimate", fit.is_estimate},
+                       {"caveat", or_null(fit.caveat)},
                        {"dropped", names_in(fit.dropped)},
                        {"gpus", array_of(fit.changes, change_of)}},
                       inputs);
@@ -133,11 +144,11 @@ class JsonReport final : public Report {
     const auto gpu_of = [](const Gpu &gpu) {
       return Json{{"name", gpu.name},
                   {"capability", capability_of(gpu.number)},
-                  {"loads", or_null(gpu.image ? gpu.image->name() : "")},
+                  {"loads", names_in(gpu.image ? ImageSet{*gpu.image} : ImageSet{})},
                   {"cause", or_null(gpu.why_none)}};
     };
     print({{"version", machine.version},
-           {"images", names_in(machine.images)},
+           {"built", names_in(machine.images)},
            {"driver_cuda", or_null(machine.driver_cuda)},
            {"gpus", array_of(machine.gpus, gpu_of)},
            {"cause", or_null(machine.why_no_gpu)}});

@@ -118,8 +118,8 @@ void print_changes(const std::vector<GpuChange> &changes) {
   Rows rows{{"GPU", "change", "before", "after", "products"}};
   for (const GpuChange &change : changes)
     rows.push_back({capability_of(change.gpu), change.name(), verdict_text(change.before), verdict_text(change.after),
-                    chip(change.gpu).products});
-  changes.empty() ? say("No GPU's verdict changes.") : print_table(rows, "lllll");
+                    chip(change.gpu).products, escaped(change.path)});
+  changes.empty() ? say("No GPU's verdict changes.") : print_table(rows, "llllll");
 }
 
 class TextReport final : public Report {
@@ -164,13 +164,12 @@ class TextReport final : public Report {
     say("Limit:     " + limit.text);
     say("Now:       " + size_text(bytes_of(inputs)));
     if (!fit.obstacle.empty()) return say("Nothing fits: " + fit.obstacle + ".");
-    say("Predicted: " + size_text(fit.predicted_bytes) +
-        (fit.is_estimate ? ", if the images compress like the rest of the package" : ""));
+    say("Predicted: " + size_text(fit.predicted_bytes) + (fit.caveat.empty() ? "" : ", an estimate: " + fit.caveat));
     say("Dropped:   " + (fit.dropped.empty() ? "nothing" : names_of(fit.dropped)));
     say();
     print_changes(fit.changes);
     say();
-    say("--with-nvcc-gencode=" + names_of(fit.kept, ","));
+    say("--with-nvcc-gencode=" + spec_of(fit.kept));
   }
 
   void info(const Machine &machine) const override {

@@ -21,7 +21,8 @@ for images in 80 all sm_8 sm_080 sm_80b " "; do gate 2 --images="$images"; done
 gate 2 --images= code
 printed "write none"
 
-for gpu in 8.6 86 sm_86 SM86 A10 "RTX 3090" rtx-3090 "NVIDIA GeForce RTX 3090" 3090 "$(printf 'RTX\302\2403090')"; do
+for gpu in 8.6 86 sm_86 SM86 A10 "RTX 3090" rtx-3090 "NVIDIA GeForce RTX 3090" 3090 "RTX 3090 Ti" "NVIDIA A10 24GB" \
+  A10-PCIE-24GB 8.6+PTX 86-real compute_86 "$(printf 'RTX\302\2403090')"; do
   gate 0 --native="$gpu"
   printed "without JIT on 8.6"
 done
@@ -35,7 +36,7 @@ for gpu in 8 8,6 12; do
   gate 2 --gpus=$gpu
   printed ambiguous
 done
-for gpu in H900 8.66 8.6.0 99999999999999999999 nvidia ,; do gate 2 --gpus=$gpu; done
+for gpu in H900 80-90 200 8.66 8.6.0 99999999999999999999 nvidia ,; do gate 2 --gpus=$gpu; done
 
 equal "$(wc -c <code)" 3016
 gate 0 --max-size=3016
@@ -60,11 +61,17 @@ gate 0 --native=90
 gate 1 --gpus=80
 printed "served by 2 of 3 fatbins" --allow-partial
 gate 0 --gpus=80 --allow-partial
+printed "8.0 (2 of 3 fatbins)"
 gate 1 --native=80 --allow-partial
 gate 1 --gpus=70 --allow-partial
 gate 1 --images="sm_80 sm_90 sm_90a compute_75 compute_90"
 gate 0 --images="sm_80 sm_90 sm_90a compute_75 compute_90" --allow-partial
 equal "$(json "[j['passed']] + [x['passed'] for x in j['findings']]" check code --gpus=90 --native=80)" "False True False"
+
+fatbin code "sm_80 sm_90 compute_80" compute_80
+gate 0 --gpus=80,90,orin
+gate 1 --images="sm_80 sm_90 compute_80"
+printed "1 of its fatbins lack some of sm_80 sm_90"
 
 echo "int plain;" | cc -c -x c - -o plain.o
 succeeds everyarch inspect plain.o

@@ -28,6 +28,7 @@ succeeds everyarch check object.o --native=thor
 for_host x86_64 "sm_87 sm_130"
 equal "$(verdicts object.o 8.7 13.0 future)" "- native none" "a number that the catalogue lacks"
 exits 1 everyarch check object.o --gpus=orin
+printed "no aarch64 binary"
 
 fatbin mixed "sm_80 sm_90 compute_90" "sm_90a compute_80" "sm_80 sm_90a"
 equal "$(verdicts mixed 7.5 8.0 9.0 10.0)" "none jit native partial"

@@ -29,6 +29,24 @@ exits 1 everyarch diff before after
 equal "$(changes before after)" "8.0:lost 8.6:lost 8.9:lost"
 succeeds everyarch diff before grown
 
+# A package's libraries are compared each with its own earlier version.
+mkdir v1 v2 v3 v4
+fatbin v1/libcore.so.1 "sm_80 sm_90"
+fatbin v1/libextra.so.1 "sm_80 sm_90" sm_90
+fatbin v2/libcore.so.2.0 sm_90
+fatbin v2/libextra.so.2.0 "sm_80 sm_90" "sm_80 sm_90" sm_90
+exits 1 everyarch diff v1 v2
+equal "$(json "{g['path'] for g in j['gpus']}" diff v1 v2)" "{'v2/libcore.so.2.0'}"
+cp v1/libcore.so.1 v3
+cp v1/libcore.so.1 v4
+fatbin v4/libplugin.so "sm_90a sm_100"
+succeeds everyarch diff v3 v4
+equal "$(changes v3 v4)" "10.0:gained 10.3:gained 10.7:gained"
+
+fatbin tegra "sm_80 sm_87 compute_80"
+fatbin discrete "sm_80 compute_80"
+equal "$(changes tegra discrete)" 8.7:slower
+
 echo "int plain;" | cc -c -x c - -o plain.o
 exits 1 everyarch diff old plain.o
 head -c 2000 new >cut

@@ -17,10 +17,16 @@ printed "21 kB (21,000 bytes)" "Predicted: 20.0 kB" "future  lost" --with-nvcc-g
 
 exits 1 everyarch fit code --max-size=21kB --native=H100 --gpus=T4
 printed "the smallest build that would do is 24.0 kB, with sm_90,compute_75"
-exits 1 everyarch fit code --max-size=1M --gpus=V100
-printed "no code for 7.0"
+exits 1 everyarch fit code --max-size=1M --gpus=V100,P100
+printed "no code for 7.0" "no code for 6.0"
 exits 1 everyarch fit code --max-size=1kB
 exits 2 everyarch fit code
+
+equal "$(json "j['caveat']" fit code --max-size=1M)" None
+fatbin code sm_120 sm_120f
+equal "$(spec --max-size=1M)" sm_120f
+succeeds everyarch fit code --max-size=1M
+printed "an estimate: the fatbins hold different sets"
 
 # Against trying every subset, with the verdicts of inspect.
 images="sm_80:3000 sm_86:1000 sm_90a:2000 sm_100f:5000 sm_103:1000 compute_86:4000 compute_100:1504"

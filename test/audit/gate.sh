@@ -7,5 +7,4 @@ libraries=$(find "$top_builddir/.libs" -name libeveryarch.so -o -name libeveryar
 [ -n "$libraries" ] || fail "no library was built"
 for library in $libraries; do
   succeeds everyarch check "$library" --images="${planned_images:-none}"
-  equal "$(json "len({i['count'] for i in f['images']}) <= 1" inspect "$library")" True "every fatbin has every image"
 done

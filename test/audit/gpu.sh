@@ -10,7 +10,7 @@ if [ -z "$capability" ]; then
   skip "there is no GPU"
 fi
 own=$(echo "$capability" | tr -d .)
-equal "$(json "j['gpus'][0]['loads'] in j['images']" info)" True "info names an image"
+equal "$(json "j['gpus'][0]['loads'][0] in j['built']" info)" True "info names an image"
 # shellcheck disable=SC2086 # nvcc may come with arguments
 listed=$($nvcc --list-gpu-code | sed 's/sm_//' | sort -n)
 low=$(echo "$listed" | head -n 1) high=$(echo "$listed" | tail -n 1)

@@ -22,11 +22,11 @@ export LD_LIBRARY_PATH="$scratch:${LD_LIBRARY_PATH-}"
 : >libcuda.so.1
 succeeds everyarch info
 printed "Device code: ${planned_images:-none}" "Driver: none" "no NVIDIA driver"
-equal "$(json "j['images']" info)" "${planned_images-}"
+equal "$(json "j['built']" info)" "${planned_images-}"
 
 with_driver 100
 printed "for CUDA 12.4" "sees no GPU"
 with_driver 0
 printed 'GPU 0: Test\x1bGPU (8.0): none: ' "GPU 1: " "(8.6)"
 if [ -n "$nvcc" ]; then printed "Update it."; else printed "built without CUDA"; fi
-equal "$(json "[(g['capability'], g['loads']) for g in j['gpus']]" info)" "('8.0', None) ('8.6', None)"
+equal "$(json "[(g['capability'], g['loads']) for g in j['gpus']]" info)" "('8.0', []) ('8.6', [])"

@@ -73,7 +73,9 @@ fatbin old sm_70
 bsdtar -cf two.whl --format=zip old code
 exits 1 everyarch check two.whl --gpus=90
 printed "FAIL two.whl!/old" "ok   two.whl!/code"
-equal "$(json "j['is_estimate']" fit two.whl --max-size=1M)" True
+bsdtar -cf one.whl --format=zip code
+succeeds everyarch fit one.whl --max-size=1M
+printed "an estimate: what a package compresses"
 
 # Progress goes to a terminal, and only there. The reader is held up at its first read.
 cat >slow.c <<'END'

@@ -57,6 +57,11 @@ compile -c -gencode=arch=compute_80,code=sm_80 other.cu
 ar rc libmixed.a other.o relocatable.o link.o
 equal "$(verdicts libmixed.a 8.6 9.0)" "native partial"
 
+# An object that lacks an architecture of the device link.
+compile -dc -gencode=arch=compute_90,code=sm_90 other.cu
+ar rc libshort.a other.o relocatable.o link.o
+equal "$(verdicts libshort.a 8.6)" partial
+
 for architecture in sm_90 sm_90a sm_100 sm_100a; do
   nvcc_has -arch=$architecture || continue
   compile -cubin -arch=$architecture main.cu
