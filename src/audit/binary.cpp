@@ -41,11 +41,32 @@ void place_section(std::vector<Place> &places, const Containers &containers, con
 }
 
 // A bare fatbin is nothing but containers.
-void check_bare(const Containers &containers, const std::string &start, std::uint64_t bytes) {
+void check_bare(const Containers &containers, std::string_view start, std::uint64_t bytes, const Descriptor *whole) {
   std::uint64_t next = 0;
   for (const Container &container : containers)
     if (container.offset - next < 8) next = container.offset + container.bytes;
-  if (next == 0 || bytes - next >= 8) fail_without_container(next == 0 ? start : "", next);
+  if (next == 0) fail_without_container(start, 0);
+  if (whole != nullptr) return check_gap(*whole, next, bytes, 8);
+  if (bytes > (next + 7) / 8 * 8) fail_without_container("", next);
+}
+
+// A search would pass these as files of no known format.
+void check_start(std::string_view start, std::uint64_t bytes) {
+  using namespace std::string_view_literals;
+  if (start.size() < 64) return;
+  if (start.substr(4, 3) == "\2\1\1" && start.substr(20, 4) == "\1\0\0\0"sv && start.substr(52, 2) == "\x40\0"sv)
+    throw Problem(Status::kDamaged, "the ELF file has a broken magic number");
+
+  const std::size_t header = little_endian<std::uint32_t>(start, 60);
+  if (start.substr(0, 2) != "MZ" || header > start.size() - 24 || start.substr(header, 4) != "PE\0\0"sv) return;
+  constexpr std::size_t section_bytes = 40;
+  const std::size_t table = header + 24 + little_endian<std::uint16_t>(start, header + 20);
+  std::uint64_t end = table + section_bytes * little_endian<std::uint16_t>(start, header + 6);
+  for (std::size_t at = table, last = std::min<std::uint64_t>(end, start.size()); at + section_bytes <= last;
+       at += section_bytes)
+    end = std::max(end, std::uint64_t{little_endian<std::uint32_t>(start, at + 16)} +
+                            little_endian<std::uint32_t>(start, at + 20));
+  if (end > bytes) throw Problem(Status::kDamaged, "the Windows binary is cut short");
 }
 
 void add(File &file, const Container &container, Place place, const Records &records) {
@@ -75,14 +96,15 @@ bool is_elf(Stream &stream) { return stream.peek(4).substr(0, 4) == "\177ELF"; }
 
 File read_binary(Stream &stream, const Descriptor *whole) {
   const bool has_sections = is_elf(stream);
-  const std::string start(stream.peek(16).substr(0, 16));
+  const std::string start(stream.peek(2048).substr(0, 2048));
   const Containers containers = find_containers(stream);
   File file;
   file.bytes = stream.position();
 
   const ElfFacts elf = has_sections ? read_elf(*whole, file.bytes) : ElfFacts{Host::kUnknown, {}, {}, false, {}};
-  const bool is_bare = has_container_magic(start);
-  if (is_bare) check_bare(containers, start, file.bytes);
+  const bool is_bare = has_container_magic(start) || resembles_container(start);
+  if (is_bare) check_bare(containers, start, file.bytes, whole);
+  if (!has_sections) check_start(start, file.bytes);
   std::vector<Place> places(containers.size(), is_bare ? Place::kLinked : Place::kEmbedded);
   for (const FatbinSection &section : elf.sections) place_section(places, containers, section, *whole);
 

@@ -2,6 +2,7 @@
 
 #include <gelf.h>
 
+#include <array>
 #include <map>
 #include <memory>
 
@@ -21,6 +22,27 @@ Result *checked(Result *result) {
   return result;
 }
 
+// libelf allocates for every section as it opens a file. A count past 16 bits stands in the first section's header.
+void check_section_count(const Descriptor &file, std::uint64_t bytes) {
+  std::array<char, sizeof(Elf64_Ehdr)> buffer{};
+  const std::string_view header(buffer.data(), buffer.size());
+  file.read_at(0, buffer.data(), buffer.size());
+  const bool is_wide = header[EI_CLASS] == ELFCLASS64;
+  const auto word = [header, is_wide, is_big = header[EI_DATA] == ELFDATA2MSB](std::size_t wide, std::size_t narrow) {
+    if (is_wide) return is_big ? big_endian<std::uint64_t>(header, wide) : little_endian<std::uint64_t>(header, wide);
+    return std::uint64_t{is_big ? big_endian<std::uint32_t>(header, narrow)
+                                : little_endian<std::uint32_t>(header, narrow)};
+  };
+  const std::uint64_t table = word(offsetof(Elf64_Ehdr, e_shoff), offsetof(Elf32_Ehdr, e_shoff));
+  if (table == 0) return;
+  if (table >= bytes) fail_as_damaged("is cut short");
+  file.read_at(table, buffer.data(), buffer.size());
+  const std::uint64_t count = word(offsetof(Elf64_Shdr, sh_size), offsetof(Elf32_Shdr, sh_size));
+  if (count > (bytes - table) / sizeof(Elf32_Shdr)) fail_as_damaged("is cut short");
+  if (count > kMostSections)
+    throw Problem(Status::kPastLimit, "a file has more than " + std::to_string(kMostSections) + " sections");
+}
+
 struct Section {
   Elf_Scn *handle;
   GElf_Shdr header;
@@ -30,6 +52,7 @@ struct Section {
 class ElfFile {
  public:
   ElfFile(const Descriptor &file, std::uint64_t bytes) : bytes_(bytes) {
+    check_section_count(file, bytes);
     elf_version(EV_CURRENT);
     elf_.reset(checked(elf_begin(file.number(), ELF_C_READ, nullptr)));
     checked(gelf_getehdr(elf_.get(), &header_));
@@ -71,7 +94,7 @@ class ElfFile {
     if (elf_getshdrnum(elf_.get(), &count) != 0 || (count == 0 && header_.e_shoff != 0))
       fail_as_damaged("is cut short");
     if (!holds(header_.e_phoff, std::uint64_t{header_.e_phnum} * header_.e_phentsize)) fail_as_damaged("is cut short");
-    if (count == 0) return;
+    if (count == 0) return check_segments();
     if (elf_getshdrstrndx(elf_.get(), &names) != 0) fail_as_damaged("has no names for its sections");
     for (Elf_Scn *handle = nullptr; (handle = elf_nextscn(elf_.get(), handle)) != nullptr;) {
       Section &section = sections_.emplace_back(Section{handle, {}, {}});
@@ -84,6 +107,13 @@ class ElfFile {
     }
     if (names != SHN_UNDEF)
       for (Section &section : sections_) section.name = checked(elf_strptr(elf_.get(), names, section.header.sh_name));
+  }
+
+  void check_segments() const {
+    GElf_Phdr segment;
+    for (int i = 0; i < header_.e_phnum; ++i)
+      if (checked(gelf_getphdr(elf_.get(), i, &segment))->p_filesz > 0 && !holds(segment.p_offset, segment.p_filesz))
+        fail_as_damaged("is cut short");
   }
 
   static void check_size(const Section &section) {

@@ -135,6 +135,11 @@ std::vector<Container> find_containers(Stream &stream) {
 
 bool has_container_magic(std::string_view bytes) { return bytes.substr(0, 4) == kSignature.substr(0, 4); }
 
+bool resembles_container(std::string_view bytes) {
+  return bytes.size() >= kContainerHeaderBytes && bytes.substr(4, 4) == kSignature.substr(4) &&
+         is_entry(bytes.substr(kContainerHeaderBytes));
+}
+
 void fail_without_container(std::string_view bytes, std::uint64_t offset) {
   if (has_container_magic(bytes) && bytes.size() >= kContainerHeaderBytes && little_endian<std::uint16_t>(bytes, 4) > 1)
     throw Problem(Status::kNotUnderstood, "the fatbin at byte " + std::to_string(offset) + " is of version " +

@@ -12,6 +12,7 @@ inline constexpr std::uint64_t kMostMembers = 1'000'000;
 
 // In one file.
 inline constexpr std::size_t kMostEntries = 250'000;
+inline constexpr std::size_t kMostSections = 500'000;
 inline constexpr std::size_t kMostDifferentImages = 256;
 inline constexpr std::size_t kMostDifferentFatbins = 4096;
 inline constexpr std::uint64_t kLargestTable = 256 << 20;  // of sections, relocations or names

@@ -11,6 +11,11 @@
 #include "audit/contents.hpp"
 
 namespace audit {
+namespace {
+
+[[noreturn]] void fail_to_copy() { fail_by_errno("writing a temporary file (set TMPDIR to choose another place): "); }
+
+}  // namespace
 
 Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
@@ -41,6 +46,9 @@ std::string_view Stream::peek(std::size_t at_least) {
     begin_ = 0;
     buffer_.resize(std::max(buffer_.size(), end_ + next_read_));
     const std::size_t got = read_(read_bytes_, buffer_.data() + end_, next_read_);
+    // The last bytes may have been skipped.
+    if (got == 0 && copy_ != nullptr && ftruncate(copy_->number(), static_cast<off_t>(read_bytes_)) != 0)
+      fail_to_copy();
     if (got == 0) break;
     end_ += got;
     read_bytes_ += got;
@@ -53,7 +61,7 @@ void Stream::consume(std::size_t count) {
   for (std::size_t done = 0; copy_ != nullptr && done < count;) {
     const ssize_t written =
         pwrite(copy_->number(), &buffer_[begin_ + done], count - done, static_cast<off_t>(position() + done));
-    if (written < 0) fail_by_errno("writing a temporary file (set TMPDIR to choose another place): ");
+    if (written < 0) fail_to_copy();
     done += static_cast<std::size_t>(written);
   }
   begin_ += count;

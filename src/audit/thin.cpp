@@ -28,6 +28,7 @@ std::vector<std::string> members_of_thin_archive(Stream &stream) {
   stream.skip(8);
   std::string table;
   std::vector<std::string> members;
+  std::uint64_t name_bytes = 0;
   std::uint64_t last = UINT64_MAX;
   for (std::string header; !(header = stream.peek(kHeaderBytes).substr(0, kHeaderBytes)).empty();) {
     if (header.size() < kHeaderBytes || header.substr(58) != "`\n" || header[0] != '/') fail();
@@ -44,7 +45,7 @@ std::vector<std::string> members_of_thin_archive(Stream &stream) {
     if (std::exchange(last, start) == start) continue;
     const std::size_t length =
         std::string_view(table).substr(std::min<std::uint64_t>(start, table.size()), PATH_MAX).find("/\n");
-    if (length == std::string::npos) fail();
+    if (length == std::string::npos || (name_bytes += length) > kLargestTable) fail();
     if (members.size() == kMostMembers) throw Problem(Status::kPastLimit, "it has more than a million members");
     members.push_back(table.substr(start, length));
   }
