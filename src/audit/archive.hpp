@@ -9,23 +9,40 @@
 #include "audit/stream.hpp"
 
 struct archive;
+struct z_stream_s;
 
 namespace audit {
 
-enum class Packing { kNone, kCompressed, kArchive, kZip, kStaticArchive, kThinArchive };
+enum class Packing { kNone, kGzip, kCompressed, kArchive, kRpm, kDebian, kZip, kStaticArchive, kThinArchive };
 
 // By content. Throws for a kind of archive that cannot be opened.
 Packing packing_of(Stream &stream);
 
+// The least size that the symbol table of a static or thin archive implies, for one cut between members.
+std::uint64_t indexed_bytes(Stream &stream);
+
+// libarchive 3.6 does not verify gzip's checksum.
+class Gzip {
+ public:
+  explicit Gzip(Stream &stream);
+  std::size_t read(char *bytes, std::size_t count);
+
+ private:
+  Stream &stream_;
+  bool between_parts_ = false;
+  std::unique_ptr<z_stream_s, void (*)(z_stream_s *)> state_;
+};
+
+// A compressed file is an archive of one member.
 class Archive {
  public:
   struct Member {
-    std::string name;  // "" for the content of a compressed file
+    std::string name;
     std::uint64_t declared_bytes;
     bool is_file;
   };
 
-  // `whole` is the same file, or null. With it a zip's members come from its directory, so none can be missed.
+  // `whole` is the same file. Only a zip needs it, to take the members from its directory so that none is missed.
   Archive(Stream &stream, Packing packing, const Descriptor *whole);
 
   // Layers of compression, one inside the other.
@@ -35,6 +52,7 @@ class Archive {
   std::size_t read(char *bytes, std::size_t count);
 
  private:
+  void check_end() const;
   [[noreturn]] void fail() const;
 
   Stream &stream_;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <optional>
 
@@ -133,30 +134,72 @@ class Reader {
     const Packing packing = packing_of(stream);
     if (packing == Packing::kNone) return read_leaf(item, stream);
     check_depth(item.depth + 1);
+    if (packing == Packing::kGzip || packing == Packing::kCompressed) return read_compressed(item, stream, packing);
+    if (packing == Packing::kZip && item.whole == nullptr) return read_inner_zip(item, stream);
     if (packing != Packing::kStaticArchive && packing != Packing::kThinArchive)
       return read_archive(item, stream, packing);
 
     File library;
+    const std::uint64_t least_bytes = indexed_bytes(stream);
     const Item inside{item.path, item.depth, item.whole, item.library != nullptr ? item.library : &library};
     if (packing == Packing::kThinArchive)
       read_thin_archive(inside, stream, on_disk);
     else
       read_archive(inside, stream, packing);
     library.bytes = stream.position();
+    if (library.bytes < least_bytes) throw Problem(Status::kDamaged, "the archive lacks a member that its index names");
     if (item.library == nullptr) keep(item, std::move(library));
   }
 
+  // Apart from the archive inside, which would stop short of the checksum at the end.
+  void read_compressed(const Item &item, Stream &stream, Packing packing) {
+    if (packing == Packing::kGzip) {
+      Gzip gzip(stream);
+      return read_content({item.path, item.depth + 1, nullptr, item.library}, gzip);
+    }
+    Archive archive(stream, packing, nullptr);
+    check_depth(item.depth + archive.compressions());
+    if (archive.next()) read_content({item.path, item.depth + archive.compressions(), nullptr, item.library}, archive);
+  }
+
+  template <class Source>
+  void read_content(Item item, Source &source) {
+    Stream content([&](std::uint64_t, char *into, std::size_t count) {
+      const std::size_t got = source.read(into, count);
+      check_unpacked(decompressed_ += got);
+      shown(item, 0);
+      return got;
+    });
+    // A compressed tar is one level.
+    if (packing_of(content) == Packing::kArchive) --item.depth;
+    read_item(item, content, {});
+  }
+
+  // Read from front to back, a zip would hide the loss of a member.
+  void read_inner_zip(Item item, Stream &stream) {
+    item.whole = &copy_of(stream, zip_copies_.at(item.depth));
+    while (const std::size_t count = stream.peek(1).size()) stream.consume(count);
+    read_archive(item, stream, Packing::kZip);
+  }
+
+  static const Descriptor &copy_of(Stream &stream, std::optional<Descriptor> &copy) {
+    if (!copy) copy.emplace(open_temporary_file());
+    if (ftruncate(copy->number(), 0) != 0) fail_by_errno("emptying the temporary file: ");
+    stream.copy_to(*copy);
+    return *copy;
+  }
+
   void read_archive(const Item &item, Stream &stream, Packing packing) {
+    bool lacks_data = packing == Packing::kDebian;
     {
       Archive archive(stream, packing, item.whole);
       const unsigned depth = item.depth + std::max(archive.compressions(), 1U);
       check_depth(depth);
       while (const std::optional<Archive::Member> member = archive.next()) {
         count_member();
-        if (member->declared_bytes > kMostUnpackedBytes - unpacked_) count_unpacked(kMostUnpackedBytes + 1);
+        if (member->declared_bytes > kMostUnpackedBytes - unpacked_) check_unpacked(UINT64_MAX);
         if (!member->is_file) continue;
-        const Item inside{member->name.empty() ? item.path : item.path + "!/" + member->name, depth, nullptr,
-                          item.library};
+        const Item inside{item.path + "!/" + member->name, depth, nullptr, item.library};
         bool broke = false;
         Stream content([&](std::uint64_t, char *into, std::size_t count) {
           broke = true;
@@ -165,12 +208,16 @@ class Reader {
           count_unpacked(got);
           return shown(inside, got);
         });
-        guarded(inside, [&] { read_item(inside, content, {}); });
+        guarded(inside, [&] {
+          if (lacks_data && member->name.rfind("data.tar", 0) == 0) lacks_data = packing_of(content) == Packing::kNone;
+          read_item(inside, content, {});
+        });
         // Through the counter, so that the rest of a damaged member cannot be endless.
         if (!broke) guarded(inside, [&] { content.skip(UINT64_MAX); });
         if (broke) return;
       }
     }
+    if (lacks_data) throw Problem(Status::kDamaged, "the package's data.tar is missing or broken");
     stream.skip(UINT64_MAX);
   }
 
@@ -189,12 +236,7 @@ class Reader {
     if (is_the_input && stream.peek(1).empty()) throw Problem(Status::kNotUnderstood, "the file is empty");
     const bool seems_text = is_the_input && is_text(stream.peek(1));
     const Descriptor *whole = item.whole;
-    if (whole == nullptr && is_elf(stream)) {
-      if (!copy_) copy_.emplace(open_temporary_file());
-      if (ftruncate(copy_->number(), 0) != 0) fail_by_errno("emptying the temporary file: ");
-      stream.copy_to(*copy_);
-      whole = &*copy_;
-    }
+    if (whole == nullptr && is_elf(stream)) whole = &copy_of(stream, copy_);
     File file = read_binary(stream, whole);
     if (seems_text && file.status == Status::kNoDeviceCode)
       throw Problem(Status::kNotUnderstood,
@@ -224,8 +266,9 @@ class Reader {
   void count_member() {
     if (++members_ > kMostMembers) throw Problem(Status::kPastLimit, "it has more than a million members");
   }
-  void count_unpacked(std::uint64_t bytes) {
-    if ((unpacked_ += bytes) > kMostUnpackedBytes)
+  void count_unpacked(std::uint64_t bytes) { check_unpacked(unpacked_ += bytes); }
+  static void check_unpacked(std::uint64_t bytes) {
+    if (bytes > kMostUnpackedBytes)
       throw Problem(Status::kPastLimit, "it unpacks to more than " + std::to_string(kMostUnpackedBytes >> 30) + " GiB");
   }
 
@@ -233,10 +276,12 @@ class Reader {
   Input input_;
   std::uint64_t members_ = 0;
   std::uint64_t unpacked_ = 0;
+  std::uint64_t decompressed_ = 0;  // apart, or a compressed tar would count twice
   std::uint64_t shown_ = 0;
   std::set<std::pair<dev_t, ino_t>> hard_links_;
   // Of an ELF member, whose tables come last and point backwards.
   std::optional<Descriptor> copy_;
+  std::array<std::optional<Descriptor>, kDeepestNesting> zip_copies_;
 };
 // NOLINTEND(misc-no-recursion)
 

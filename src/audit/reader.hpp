@@ -1,4 +1,4 @@
-// Reads a file, a directory or a package. Nothing in it is run, and nothing is written but one temporary file.
+// Reads a file, a directory or a package. Nothing in it is run, and nothing is written but temporary files.
 #pragma once
 
 #include <functional>
