@@ -1,0 +1,1 @@
+EXTRA_DIST += test/fuzz/reader.cpp test/fuzz/run

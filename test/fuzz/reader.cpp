@@ -1,0 +1,55 @@
+// The libFuzzer target for the auditor's reader. test/fuzz/run builds and runs it.
+#include <algorithm>
+#include <clocale>
+#include <cstdint>
+#include <cstdlib>
+#include <fstream>
+
+#include "audit/advice.hpp"
+#include "audit/coverage.hpp"
+#include "audit/reader.hpp"
+#include "audit/thin.hpp"
+
+namespace {
+
+using namespace audit;
+
+// What a thin archive names is read, and a run must depend on nothing outside its own directory.
+bool reaches_outside(std::string_view bytes) {
+  if (bytes.substr(0, 8) != "!<thin>\n") return false;
+  Stream stream(
+      [bytes](std::uint64_t offset, char *into, std::size_t count) { return bytes.copy(into, count, offset); },
+      bytes.size());
+  try {
+    const std::vector<std::string> members = members_of_thin_archive(stream);
+    return std::any_of(members.begin(), members.end(),
+                       [](const std::string &name) { return name.find('/') != std::string::npos; });
+  } catch (const Problem &) {
+    return false;
+  }
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerInitialize(int *, char ***) {
+  std::setlocale(LC_CTYPE, "C.UTF-8");
+  return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size) {
+  const std::string_view bytes(reinterpret_cast<const char *>(data), size);
+  if (reaches_outside(bytes)) return 0;
+  std::remove("input");
+  if (!(std::ofstream("input", std::ios::binary) << bytes << std::flush)) std::abort();
+
+  const Inputs inputs{read_input("input", [](const std::string &, std::uint64_t) {})};
+  if (inputs[0].files.empty()) std::abort();
+  for (const File &file : inputs[0].files) {
+    if (file.has_problem() && file.cause.empty()) std::abort();
+    if (file.status != Status::kOk) continue;
+    for (const Judgement &judgement : Coverage({&file}).judge_all()) driver_needed(file, judgement);
+    advice_for(file);
+  }
+  holes_in(Coverage(files_of(inputs)).judge_all());
+  return 0;
+}
