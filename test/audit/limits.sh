@@ -1,0 +1,138 @@
+#!/bin/sh
+# Hostile inputs are refused quickly and in little memory, and their names are escaped.
+# shellcheck source=test/audit/lib.sh
+. "${top_srcdir:?}/test/audit/lib.sh"
+need ar cc gzip mkfifo tar
+
+fatbin good.fatbin sm_80
+in_section good.o .nv_fatbin good.fatbin
+mkdir tmp
+export TMPDIR="$scratch/tmp"
+
+# Fails after 20 s, or past 200 MB. A sanitizer holds on to freed memory unless it is told otherwise.
+bounded() {
+  ASAN_OPTIONS=${ASAN_OPTIONS-}:quarantine_size_mb=16 python3 -S -c "import resource, subprocess, sys
+status = subprocess.run(sys.argv[1:], timeout=20).returncode
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+sys.exit(status if peak < 200_000 else f'it took {peak} KiB')" "$auditor" "$@"
+}
+accepted() { exits 0 bounded check --gpus 8.0 "$1"; }
+refused() {
+  exits 2 bounded check --gpus 8.0 "$1"
+  printed "$2"
+}
+
+# thin ARCHIVE MEMBER
+thin() { printf '!<thin>\n%-48s%-10s\140\n%-1000s%-48s%-10s\140\n' // 1000 "$2/
+" /0 0 >"$1"; }
+
+# Links and special files.
+mkdir tree
+cp good.o tree
+ln -s loop tree/loop
+ln -s . tree/self
+ln -s /dev/zero tree/device
+mkfifo tree/fifo
+accepted tree
+equal "$(json "j['inputs'][0]['passed_over']" inspect tree)" "tree/device tree/fifo tree/loop tree/self"
+thin thin.a good.o
+accepted thin.a
+for path in tree/loop tree/fifo tree/device /dev/zero; do
+  refused $path ": unreadable: "
+  thin thin.a $path
+  refused thin.a ": unreadable: "
+done
+thin thin.a tree
+refused thin.a ": unreadable: "
+tar -cf special.tar tree
+accepted special.tar
+
+thin self.a self.a
+refused self.a "nested more than 4 deep"
+# In a package, it must not reach the files of this machine.
+thin thin.a "$scratch/good.o"
+tar -cf thin.tar thin.a
+refused thin.tar ": not understood: "
+
+# Nesting, where a compressed tar is one level.
+for kind in tar tgz zip a gz; do
+  inner=good.o
+  for depth in 1 2 3 4 5; do
+    case $kind in
+      tar) tar -cf $depth.tar $inner ;;
+      tgz) tar -czf $depth.tgz $inner ;;
+      zip) python3 -S -m zipfile -c $depth.zip $inner ;;
+      a) ar rcS $depth.a $inner ;;
+      gz) gzip <$inner >$depth.gz ;;
+    esac
+    inner=$depth.$kind
+  done
+  accepted 4.$kind
+  refused 5.$kind "past a limit: its archives are nested more than 4 deep"
+done
+
+python3 -S - <<'EOF'
+import gzip, io, struct, tarfile, zipfile
+from pathlib import Path
+
+code = Path("good.o").read_bytes()
+
+huge = tarfile.TarInfo("huge")
+huge.size = (64 << 30) + 1
+Path("huge.tar").write_bytes(huge.tobuf(tarfile.GNU_FORMAT) + code)
+with zipfile.ZipFile("huge.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+    with archive.open("huge", "w", force_zip64=True) as member:
+        member.write(code)
+    archive.filelist[0].file_size = huge.size
+data = bytearray(Path("huge.zip").read_bytes())
+data[38:46] = struct.pack("<Q", huge.size)
+Path("huge.zip").write_bytes(data)
+
+directory = b"070707" + b"%06o" * 7 % (0, 0, 0o40755, 0, 0, 1, 0) + b"%011o%06o%011od\0" % (0, 2, 0)
+Path("many.cpio.gz").write_bytes(gzip.compress(directory * 1001) * 1000)
+
+container = struct.pack("<IHHQ", 0xBA55ED50, 1, 16, 0)
+Path("many.fatbin").write_bytes(container * 250_001)
+
+# With 0 in the file's header, the count of sections is the first one's size.
+with open("sections.o", "wb") as file:
+    file.write(code[:40] + struct.pack("<Q", 64) + code[48:60] + bytes(4) + struct.pack("<32xQ24x", 4 << 20))
+    file.truncate(64 + (256 << 20))
+
+names = [b"\x1b[2Jclear", b"two\nlines", b"bad\xff", b"\xc2\x9bcsi", "\u202eturned".encode(), b'quote"', b"../climbed",
+         bytes(Path.cwd()) + b"/absolute", b"long" * 100_000]
+with tarfile.open("names.tar", "w", format=tarfile.GNU_FORMAT, encoding="latin-1") as archive:
+    for name in names:
+        for content in code, code[:100]:
+            member = tarfile.TarInfo(name.decode("latin-1"))
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+EOF
+refused huge.tar "past a limit: it unpacks to more than 64 GiB"
+refused huge.zip "past a limit: it unpacks to more than 64 GiB"
+refused many.cpio.gz "past a limit: it has more than a million members"
+refused many.fatbin "past a limit: a file has more than 250000 fatbins"
+refused sections.o "past a limit: a file has more than 500000 sections"
+
+# Names, of good members and of damaged ones.
+mkdir work
+cd work
+for command in inspect 'check --gpus=8.0' 'fit --max-size=1G' 'diff ../good.o'; do
+  # shellcheck disable=SC2086 # several words
+  exits 2 everyarch $command ../names.tar
+  printed '\x1b[2Jclear' 'two\x0alines' 'bad\xff' '\xc2\x9bcsi' '\xe2\x80\xaeturned' '!/../climbed'
+  not_printed "$(printf '\033')" "$(printf '\377')" "$(printf '\233')" "$(printf '\342\200\256')"
+  [ "$(wc -c <../out)" -lt 100000 ] || fail "a long name was printed in full"
+  # shellcheck disable=SC2086
+  exits 2 everyarch $command ../names.tar --json
+  equal "$(tr -d '\n -~' <../out)" "" "what is not printable ASCII"
+done
+equal "$(json "ascii([file['path'][14:] for file in j['files'][:12:2]])" inspect ../names.tar)" \
+  "['\\x1b[2Jclear', 'two\\nlines', 'bad\\ufffd', '\\x9bcsi', '\\u202eturned', 'quote\"']"
+cd ..
+
+# Nothing is left behind, and TMPDIR is the only place that is tried.
+equal "$(find tmp work -mindepth 1 && find . -name climbed -o -name absolute)" ""
+rmdir tmp
+refused 1.tar "set TMPDIR"
+accepted good.o
