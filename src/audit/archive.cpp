@@ -54,9 +54,8 @@ Packing packing_of(Stream &stream) {
   if (has("!<thin>\n")) return Packing::kThinArchive;
   if (has("\x1f\x8b\x08")) return Packing::kGzip;
   // xz, zstd, zstd after a frame to skip, LZ4, LZMA and bzip2.
-  if (has_any({"\xfd"
-               "7zXZ",
-               "\x28\xb5\x2f\xfd", "\x50\x2a\x4d\x18", "\x04\x22\x4d\x18", "\x5d\0\0\x80\0"sv, "\x5d\0\0\0\x04"sv}) ||
+  if (has_any({"\3757zXZ", "\x28\xb5\x2f\xfd", "\x50\x2a\x4d\x18", "\x04\x22\x4d\x18", "\x5d\0\0\x80\0"sv,
+               "\x5d\0\0\0\x04"sv}) ||
       (has("BZh") && has("1AY&SY", 4)))
     return Packing::kCompressed;
   // A search would find nothing in these, and so call them empty.
@@ -74,6 +73,25 @@ std::uint64_t indexed_bytes(Stream &stream) {
   const std::size_t last = table + std::size_t{4} * std::min(big_endian<std::uint32_t>(start, table), 1U << 20);
   start = stream.peek(last + 4);
   return start.size() < last + 4 ? last + 4 : big_endian<std::uint32_t>(start, last) + std::uint64_t{header_bytes};
+}
+
+Packing skip_rpm_headers(Stream &stream) {
+  constexpr std::size_t lead_bytes = 96;
+  constexpr std::size_t record_bytes = 16;
+  stream.skip(lead_bytes);
+  // The signatures, then the description: each a record with two sizes, a record for each tag, and their data.
+  for (const unsigned alignment : {8U, 1U}) {
+    const std::string_view header = stream.peek(record_bytes);
+    if (header.size() < record_bytes || header.substr(0, 3) != "\x8e\xad\xe8")
+      throw Problem(Status::kDamaged, "the package's header is broken or cut short");
+    const std::uint64_t bytes = record_bytes * (std::uint64_t{1} + big_endian<std::uint32_t>(header, 8)) +
+                                big_endian<std::uint32_t>(header, 12);
+    stream.skip((bytes + alignment - 1) / alignment * alignment);
+  }
+  const Packing packing = packing_of(stream);
+  if (packing != Packing::kGzip && packing != Packing::kCompressed && packing != Packing::kArchive)
+    throw Problem(Status::kDamaged, "the package's payload is missing or broken");
+  return packing;
 }
 
 Gzip::Gzip(Stream &stream)
@@ -115,22 +133,17 @@ Archive::Archive(Stream &stream, Packing packing, const Descriptor *whole)
     : stream_(stream), archive_(archive_read_new(), archive_read_free) {
   archive *const handle = archive_.get();
   if (handle == nullptr) throw std::bad_alloc();
-  // Not all of them: some would start other programs.
-  if (packing == Packing::kCompressed || packing == Packing::kRpm)
-    for (const auto support :
-         {archive_read_support_filter_xz, archive_read_support_filter_zstd, archive_read_support_filter_lz4,
-          archive_read_support_filter_lzma, archive_read_support_filter_bzip2})
-      support(handle);
-  if (packing == Packing::kRpm) {
-    archive_read_support_filter_rpm(handle);
-    archive_read_support_filter_gzip(handle);
-    archive_read_support_format_cpio(handle);
-  } else if (packing == Packing::kArchive) {
+  if (packing == Packing::kArchive) {
     archive_read_support_format_cpio(handle);
     archive_read_support_format_tar(handle);
     // Otherwise a header that was zeroed passes for the end.
     archive_read_set_format_option(handle, "tar", "read_concatenated_archives", "1");
   } else if (packing == Packing::kCompressed) {
+    // Not all of them: some would start other programs.
+    for (const auto support :
+         {archive_read_support_filter_xz, archive_read_support_filter_zstd, archive_read_support_filter_lz4,
+          archive_read_support_filter_lzma, archive_read_support_filter_bzip2})
+      support(handle);
     archive_read_support_format_raw(handle);
   } else if (packing == Packing::kZip) {
     archive_read_support_format_zip_seekable(handle);
@@ -156,14 +169,8 @@ Archive::Archive(Stream &stream, Packing packing, const Descriptor *whole)
     throw Problem(Status::kDamaged, "the compressed file has a broken header");
 }
 
-unsigned Archive::compressions() const {
-  unsigned count = 0;
-  for (int i = 0; i < archive_filter_count(archive_.get()); ++i) {
-    const int filter = archive_filter_code(archive_.get(), i);
-    if (filter != ARCHIVE_FILTER_NONE && filter != ARCHIVE_FILTER_RPM) ++count;
-  }
-  return count;
-}
+// The first filter only passes the bytes on.
+unsigned Archive::compressions() const { return static_cast<unsigned>(archive_filter_count(archive_.get()) - 1); }
 
 std::optional<Archive::Member> Archive::next() {
   archive_entry *entry = nullptr;

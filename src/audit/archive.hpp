@@ -21,6 +21,9 @@ Packing packing_of(Stream &stream);
 // The least size that the symbol table of a static or thin archive implies, for one cut between members.
 std::uint64_t indexed_bytes(Stream &stream);
 
+// Goes to the payload, which is a cpio archive, compressed or not, and tells its packing.
+Packing skip_rpm_headers(Stream &stream);
+
 // libarchive 3.6 does not verify gzip's checksum.
 class Gzip {
  public:

@@ -131,10 +131,13 @@ class Reader {
   }
 
   void read_item(const Item &item, Stream &stream, const fs::path &on_disk) {
-    const Packing packing = packing_of(stream);
+    Packing packing = packing_of(stream);
+    const bool is_rpm = packing == Packing::kRpm;
+    if (is_rpm) packing = skip_rpm_headers(stream);
     if (packing == Packing::kNone) return read_leaf(item, stream);
     check_depth(item.depth + 1);
-    if (packing == Packing::kGzip || packing == Packing::kCompressed) return read_compressed(item, stream, packing);
+    if (packing == Packing::kGzip || packing == Packing::kCompressed)
+      return read_compressed(item, stream, packing, is_rpm);
     if (packing == Packing::kZip && item.whole == nullptr) return read_inner_zip(item, stream);
     if (packing != Packing::kStaticArchive && packing != Packing::kThinArchive)
       return read_archive(item, stream, packing);
@@ -152,18 +155,19 @@ class Reader {
   }
 
   // Apart from the archive inside, which would stop short of the checksum at the end.
-  void read_compressed(const Item &item, Stream &stream, Packing packing) {
+  void read_compressed(const Item &item, Stream &stream, Packing packing, bool in_rpm) {
     if (packing == Packing::kGzip) {
       Gzip gzip(stream);
-      return read_content({item.path, item.depth + 1, nullptr, item.library}, gzip);
+      return read_content({item.path, item.depth + 1, nullptr, item.library}, gzip, in_rpm);
     }
     Archive archive(stream, packing, nullptr);
     check_depth(item.depth + archive.compressions());
-    if (archive.next()) read_content({item.path, item.depth + archive.compressions(), nullptr, item.library}, archive);
+    if (archive.next())
+      read_content({item.path, item.depth + archive.compressions(), nullptr, item.library}, archive, in_rpm);
   }
 
   template <class Source>
-  void read_content(Item item, Source &source) {
+  void read_content(Item item, Source &source, bool in_rpm) {
     Stream content([&](std::uint64_t, char *into, std::size_t count) {
       const std::size_t got = source.read(into, count);
       check_unpacked(decompressed_ += got);
@@ -171,7 +175,10 @@ class Reader {
       return got;
     });
     // A compressed tar is one level.
-    if (packing_of(content) == Packing::kArchive) --item.depth;
+    const bool is_archive = packing_of(content) == Packing::kArchive;
+    if (in_rpm && !is_archive)
+      throw Problem(Status::kNotUnderstood, "the package's payload is no plain cpio archive; unpack it first");
+    if (is_archive) --item.depth;
     read_item(item, content, {});
   }
 
@@ -193,13 +200,11 @@ class Reader {
     bool lacks_data = packing == Packing::kDebian;
     {
       Archive archive(stream, packing, item.whole);
-      const unsigned depth = item.depth + std::max(archive.compressions(), 1U);
-      check_depth(depth);
       while (const std::optional<Archive::Member> member = archive.next()) {
         count_member();
         if (member->declared_bytes > kMostUnpackedBytes - unpacked_) check_unpacked(UINT64_MAX);
         if (!member->is_file) continue;
-        const Item inside{item.path + "!/" + member->name, depth, nullptr, item.library};
+        const Item inside{item.path + "!/" + member->name, item.depth + 1, nullptr, item.library};
         bool broke = false;
         Stream content([&](std::uint64_t, char *into, std::size_t count) {
           broke = true;

@@ -204,6 +204,22 @@ shortened good.deb 30 72 $data $((data + 30)) $((data + 60)) -1
 spoilt good.deb $((data + 60))
 spoilt good.deb -20
 
+# RPM packages: a lead, two headers and a cpio archive.
+python3 -S -c "import sys
+def member(name, data): return b'070707%042o%011o%06o%011o%s\0%s' % (0o100644 << 72, 0, len(name) + 1, len(data), name, data)
+sys.stdout.buffer.write(member(b'good.o', open('good.o', 'rb').read()) + member(b'TRAILER!!!', b''))" >good.cpio
+python3 -S -c "header = b'\x8e\xad\xe8\1' + (3).to_bytes(12, 'big') + b'abc'
+open('headers', 'wb').write(b'\xed\xab\xee\xdb\3'.ljust(96, b'\0') + header + bytes(5) + header)"
+gzip <good.cpio | cat headers - >good.rpm
+whole good.cpio good.rpm
+shortened good.cpio -87
+shortened good.rpm 50 100 130 139 200 -1
+spoilt good.rpm 104 "b'\xff' * 8"
+spoilt good.rpm 139
+spoilt good.rpm -8
+gzip <blob | cat headers - >other.rpm
+is "not understood" other.rpm
+
 # Damage in a directory or a package spoils the whole, for every command, and the rest is still reported.
 mkdir tree
 cp good.o good.o.1000 host.o tree
