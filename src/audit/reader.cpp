@@ -56,8 +56,15 @@ class Reader {
   }
 
  private:
+  File &add_file() {
+    if (input_.files.size() == kMostReportedFiles)
+      throw Problem(Status::kPastLimit,
+                    "it has more than " + std::to_string(kMostReportedFiles) + " files with device code or a problem");
+    return input_.files.emplace_back();
+  }
+
   void record(const std::string &path, const Problem &problem) {
-    File &file = input_.files.emplace_back();
+    File &file = add_file();
     file.path = path;
     file.status = problem.status();
     file.cause = problem.what();
@@ -255,7 +262,7 @@ class Reader {
 
   void keep(const Item &item, File file) {
     file.path = item.path;
-    if (file.status != Status::kNoDeviceCode || item.path == input_.path) input_.files.push_back(std::move(file));
+    if (file.status != Status::kNoDeviceCode || item.path == input_.path) add_file() = std::move(file);
   }
 
   std::size_t shown(const Item &item, std::size_t bytes) {

@@ -88,8 +88,11 @@ data = bytearray(Path("huge.zip").read_bytes())
 data[38:46] = struct.pack("<Q", huge.size)
 Path("huge.zip").write_bytes(data)
 
-directory = b"070707" + b"%06o" * 7 % (0, 0, 0o40755, 0, 0, 1, 0) + b"%011o%06o%011od\0" % (0, 2, 0)
-Path("many.cpio.gz").write_bytes(gzip.compress(directory * 1001) * 1000)
+def cpio(mode, data):
+    return b"070707%042o%011o%06o%011om\0%s" % (mode << 72, 0, 2, len(data), data)
+
+Path("many.cpio.gz").write_bytes(gzip.compress(cpio(0o40755, b"") * 1001) * 1000)
+Path("reported.cpio.gz").write_bytes(gzip.compress(cpio(0o100644, Path("good.fatbin").read_bytes()) * 501) * 100)
 
 container = struct.pack("<IHHQ", 0xBA55ED50, 1, 16, 0)
 Path("many.fatbin").write_bytes(container * 250_001)
@@ -111,6 +114,7 @@ EOF
 refused huge.tar "past a limit: it unpacks to more than 64 GiB"
 refused huge.zip "past a limit: it unpacks to more than 64 GiB"
 refused many.cpio.gz "past a limit: it has more than a million members"
+refused reported.cpio.gz "past a limit: it has more than 50000 files with device code or a problem"
 refused many.fatbin "past a limit: a file has more than 250000 fatbins"
 refused sections.o "past a limit: a file has more than 500000 sections"
 
