@@ -145,6 +145,7 @@ Archive::Archive(Stream &stream, Packing packing, const Descriptor *whole)
           archive_read_support_filter_lzma, archive_read_support_filter_bzip2})
       support(handle);
     archive_read_support_format_raw(handle);
+    archive_read_support_format_empty(handle);
   } else if (packing == Packing::kZip) {
     archive_read_support_format_zip_seekable(handle);
   } else {

@@ -165,6 +165,8 @@ for tool in gzip xz zstd bzip2; do
   { head -c 1000 good.tar | $tool && tail -c +1001 good.tar | $tool; } >parts.$tool
   whole tar.$tool object.$tool parts.$tool
   is damaged short.$tool
+  $tool </dev/null >nothing.$tool
+  exits 0 everyarch inspect nothing.$tool
   shortened tar.$tool 12 100 -4 -1
   shortened object.$tool -1
   spoilt tar.$tool 'len(d) // 2' 'bytes([~x & 255 for x in d[len(d) // 2:][:8]])'
