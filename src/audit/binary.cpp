@@ -94,10 +94,10 @@ void add(File &file, const Container &container, Place place, const Records &rec
 
 bool is_elf(Stream &stream) { return stream.peek(4).substr(0, 4) == "\177ELF"; }
 
-File read_binary(Stream &stream, const Descriptor *whole) {
+File read_binary(Stream &stream, const Descriptor *whole, const Meter &disk_position) {
   const bool has_sections = is_elf(stream);
   const std::string start(stream.peek(2048).substr(0, 2048));
-  const Containers containers = find_containers(stream);
+  const Containers containers = find_containers(stream, disk_position);
   File file;
   file.bytes = stream.position();
 

@@ -7,7 +7,7 @@ namespace audit {
 
 Tally &Tally::operator+=(const Tally &other) {
   for (const auto sum : {&Tally::count, &Tally::bytes, &Tally::unpacked_bytes, &Tally::raw_bytes, &Tally::lz4_bytes,
-                         &Tally::zstd_bytes, &Tally::debug_bytes})
+                         &Tally::zstd_bytes, &Tally::debug_bytes, &Tally::packed_bytes})
     this->*sum += other.*sum;
   ptx_isa = std::max(ptx_isa, other.ptx_isa);
   return *this;

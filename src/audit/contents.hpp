@@ -35,7 +35,8 @@ struct Tally {
   std::uint64_t lz4_bytes = 0;
   std::uint64_t zstd_bytes = 0;
   std::uint64_t debug_bytes = 0;
-  unsigned ptx_isa = 0;  // the highest, as in 87
+  std::uint64_t packed_bytes = 0;  // what was read of its package meanwhile, which comes in steps of a buffer
+  unsigned ptx_isa = 0;            // the highest, as in 87
 
   Tally &operator+=(const Tally &other);
 };

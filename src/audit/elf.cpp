@@ -2,6 +2,7 @@
 
 #include <gelf.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <memory>
@@ -207,6 +208,21 @@ class ElfFile {
 };
 
 }  // namespace
+
+std::vector<Range> bulk_of_elf(std::string start) {
+  // Relocations come before the first code, or in the same segment not far from the start.
+  constexpr std::uint64_t kept_at_start = 16 << 20;
+  constexpr std::uint64_t kept_always = 1 << 20;
+  elf_version(EV_CURRENT);
+  const std::unique_ptr<Elf, int (*)(Elf *)> elf(elf_memory(start.data(), start.size()), elf_end);
+  std::vector<Range> bulk;
+  GElf_Phdr segment;
+  for (int i = 0; gelf_getphdr(elf.get(), i, &segment) != nullptr; ++i)
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) == 0 && ((segment.p_flags & PF_X) != 0 || !bulk.empty()))
+      bulk.push_back({std::max(segment.p_offset, segment.p_offset == 0 ? kept_at_start : kept_always),
+                      segment.p_offset + segment.p_filesz});
+  return bulk;
+}
 
 ElfFacts read_elf(const Descriptor &file, std::uint64_t bytes) { return ElfFile(file, bytes).facts(); }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "audit/contents.hpp"
@@ -28,6 +29,9 @@ struct ElfFacts {
   bool is_debug_file = false;                    // which keeps a fatbin section's name, and not its bytes
   std::optional<std::pair<Image, Tally>> cubin;  // if the file is itself one
 };
+
+// By the first bytes of a file: the code and constants, in which read_elf() will not look.
+std::vector<Range> bulk_of_elf(std::string start);
 
 // Throws if the file is damaged.
 ElfFacts read_elf(const Descriptor &file, std::uint64_t bytes);

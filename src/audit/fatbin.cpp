@@ -99,7 +99,7 @@ std::pair<Image, Tally> read_entry(Stream &stream, std::uint64_t container, std:
 
 }  // namespace
 
-std::vector<Container> find_containers(Stream &stream) {
+std::vector<Container> find_containers(Stream &stream, const Meter &disk_position) {
   std::vector<Container> containers;
   std::size_t entries = 0;
   const auto count_one = [&entries] {
@@ -127,7 +127,9 @@ std::vector<Container> find_containers(Stream &stream) {
     stream.consume(kContainerHeaderBytes);
     for (std::uint64_t room = length; room > 0; room -= container.entries.back().second.bytes) {
       count_one();
+      const std::uint64_t before = disk_position ? disk_position() : 0;
       container.entries.push_back(read_entry(stream, container.offset, room));
+      if (disk_position) container.entries.back().second.packed_bytes = std::max(disk_position(), before) - before;
     }
   }
   return containers;

@@ -17,7 +17,8 @@ struct Container {
 };
 
 // Reads to the end of the stream, and skips the payloads. Throws if a container is damaged.
-std::vector<Container> find_containers(Stream &stream);
+// `disk_position` follows the package that the stream comes from, and may be empty.
+std::vector<Container> find_containers(Stream &stream, const Meter &disk_position);
 
 bool has_container_magic(std::string_view bytes);
 // Whether all but the magic number is as in a container.

@@ -171,27 +171,29 @@ class Search {
   std::map<unsigned, Major> majors_;
 };
 
-// What each image takes on disk. In a package, zstd images are taken to shrink no further, and all else alike.
+// What each image takes on disk. In a package that is measured in coarse steps, so a small image is taken to
+// compress like its file's others, and a small file's like the whole package.
 std::map<Image, std::uint64_t> costs_on_disk(const Inputs &inputs, std::string &caveat) {
+  constexpr std::uint64_t measurable = 1 << 20;
+  const auto share = [](std::uint64_t part, std::uint64_t whole) {
+    return static_cast<double>(part) / static_cast<double>(whole);
+  };
   std::map<Image, std::uint64_t> costs;
   for (const Input &input : inputs) {
-    std::uint64_t zstd_bytes = 0;
-    for (const File &file : input.files)
-      for (const auto &[key, tally] : file.images) zstd_bytes += tally.zstd_bytes;
-    const auto on_disk = static_cast<double>(input.bytes);
-    const auto unpacked = static_cast<double>(input.unpacked_bytes);
     const bool is_packed = input.bytes < input.unpacked_bytes;
-    // Like images compress against each other, and can then be less than their sum.
-    const double fixed = is_packed && zstd_bytes < input.bytes ? static_cast<double>(zstd_bytes) : 0;
-    const double ratio = is_packed ? (on_disk - fixed) / (unpacked - fixed) : 1;
     if (is_packed) caveat = "what a package compresses depends on what lies beside it";
-    for (const File &file : input.files)
-      for (const auto &[key, tally] : file.images) {
-        const std::uint64_t unshrunk = fixed > 0 ? tally.zstd_bytes : 0;
+    for (const File &file : input.files) {
+      Tally all;
+      for (const auto &[key, tally] : file.images) all += tally;
+      const double usual = !is_packed                       ? 1
+                           : all.packed_bytes >= measurable ? share(all.packed_bytes, all.bytes)
+                                                            : share(input.bytes, input.unpacked_bytes);
+      for (const auto &[key, tally] : file.images)
         if (is_judged(file, key.first))
-          costs[key.second] +=
-              unshrunk + static_cast<std::uint64_t>(ratio * static_cast<double>(tally.bytes - unshrunk));
-      }
+          costs[key.second] += is_packed && tally.packed_bytes >= measurable
+                                   ? tally.packed_bytes
+                                   : static_cast<std::uint64_t>(usual * static_cast<double>(tally.bytes));
+    }
   }
   return costs;
 }

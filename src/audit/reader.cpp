@@ -11,6 +11,7 @@
 
 #include "audit/archive.hpp"
 #include "audit/binary.hpp"
+#include "audit/elf.hpp"
 #include "audit/limits.hpp"
 #include "audit/thin.hpp"
 
@@ -134,6 +135,11 @@ class Reader {
         },
         bytes);
     item.whole = &file;
+    // libarchive reads a zip through the descriptor, and all else through the stream.
+    if (item.depth == 0)
+      disk_position_ = [&] {
+        return stream.position() + static_cast<std::uint64_t>(lseek(file.number(), 0, SEEK_CUR));
+      };
     read_item(item, stream, path);
   }
 
@@ -249,7 +255,8 @@ class Reader {
     const bool seems_text = is_the_input && is_text(stream.peek(1));
     const Descriptor *whole = item.whole;
     if (whole == nullptr && is_elf(stream)) whole = &copy_of(stream, copy_);
-    File file = read_binary(stream, whole);
+    if (whole != item.whole) stream.leave_out(bulk_of_elf(std::string(stream.peek(4096).substr(0, 4096))));
+    File file = read_binary(stream, whole, item.whole == nullptr ? disk_position_ : nullptr);
     if (seems_text && file.status == Status::kNoDeviceCode)
       throw Problem(Status::kNotUnderstood,
                     "this is text. Name a binary; for a Libtool library or wrapper, the one in .libs");
@@ -286,6 +293,7 @@ class Reader {
 
   const Progress &progress_;
   Input input_;
+  Meter disk_position_;  // in the file that is being read
   std::uint64_t members_ = 0;
   std::uint64_t unpacked_ = 0;
   std::uint64_t decompressed_ = 0;  // apart, or a compressed tar would count twice

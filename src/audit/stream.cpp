@@ -58,7 +58,10 @@ std::string_view Stream::peek(std::size_t at_least) {
 }
 
 void Stream::consume(std::size_t count) {
-  for (std::size_t done = 0; copy_ != nullptr && done < count;) {
+  const bool is_copied = copy_ != nullptr && std::none_of(left_out_.begin(), left_out_.end(), [&](const Range &range) {
+                           return range.begin <= position() && position() + count <= range.end;
+                         });
+  for (std::size_t done = 0; is_copied && done < count;) {
     const ssize_t written =
         pwrite(copy_->number(), &buffer_[begin_ + done], count - done, static_cast<off_t>(position() + done));
     if (written < 0) fail_to_copy();

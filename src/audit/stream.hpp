@@ -30,6 +30,13 @@ int open_temporary_file();
 // Throws the Problem that errno stands for.
 [[noreturn]] void fail_by_errno(const std::string &doing = "");
 
+using Meter = std::function<std::uint64_t()>;
+
+struct Range {
+  std::uint64_t begin;
+  std::uint64_t end;
+};
+
 class Stream {
  public:
   static constexpr std::size_t kBufferBytes = 128 << 10;
@@ -49,6 +56,8 @@ class Stream {
 
   // From now on, what is consumed is written there at its own offset. What is skipped leaves holes.
   void copy_to(const Descriptor &copy) { copy_ = &copy; }
+  // These need not be.
+  void leave_out(std::vector<Range> ranges) { left_out_ = std::move(ranges); }
 
  private:
   static constexpr std::uint64_t kUnknownSize = UINT64_MAX;
@@ -63,6 +72,7 @@ class Stream {
   // Small after a jump, where the next may follow, and for the many small members.
   std::size_t next_read_ = kPage;
   const Descriptor *copy_ = nullptr;
+  std::vector<Range> left_out_;
 };
 
 }  // namespace audit

@@ -28,6 +28,29 @@ equal "$(spec --max-size=1M)" sm_120f
 succeeds everyarch fit code --max-size=1M
 printed "an estimate: the fatbins hold different sets"
 
+# In a wheel whose images compress unlike each other, and unlike the rest.
+python3 - "$auditor" "$top_srcdir/test/audit" <<'END' || fail "the wheel is not the size that was predicted"
+import json, os, random, subprocess, sys, zipfile
+sys.dont_write_bytecode = True
+sys.path.append(sys.argv[2])
+from fatbin import container
+
+def wheel(images):
+    code = bytearray(container(" ".join(f"{image}:6000000" for image in images)))
+    for i, image in enumerate(images):
+        noise = {"sm_80": 1500000, "sm_90": 4000000}[image]
+        start = 6000000 * i + 1000000
+        code[start:start + noise] = random.Random(image).getrandbits(8 * noise).to_bytes(noise, "little")
+    with zipfile.ZipFile("k.whl", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:
+        package.writestr("code", code)
+        package.writestr("data", bytes(20000000))
+    return os.path.getsize("k.whl")
+
+wheel(["sm_80", "sm_90"])
+chosen = json.loads(subprocess.check_output([sys.argv[1], "fit", "k.whl", "--max-size=5MB", "--native=90", "--json"]))
+assert abs(wheel(chosen["spec"].split(",")) / chosen["predicted_bytes"] - 1) < 0.05, chosen["predicted_bytes"]
+END
+
 # Against trying every subset, with the verdicts of inspect.
 images="sm_80:3000 sm_86:1000 sm_90a:2000 sm_100f:5000 sm_103:1000 compute_86:4000 compute_100:1504"
 # shellcheck disable=SC2086 # a list of images

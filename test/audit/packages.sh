@@ -53,6 +53,13 @@ bsdtar -cf payload --format=newc --zstd -C root ./usr
 cat payload >>k.rpm
 holds k.rpm "$member"
 
+# Of a large member only the tables are kept, and those still say what each fatbin is.
+head -c 20000000 /dev/zero >constants
+in_section constants.o .rodata constants
+succeeds cc -shared constants.o kernels.o -o large.so
+bsdtar -cf large.tar.gz --gzip large.so
+holds large.tar.gz '!/large.so'
+
 mkdir objects
 cp kernels.o objects/a_name_of_more_than_sixteen_letters.o
 echo "int plain;" | cc -c -x c - -o plain.o
