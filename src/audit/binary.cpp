@@ -101,7 +101,8 @@ File read_binary(Stream &stream, const Descriptor *whole, const Meter &disk_posi
   File file;
   file.bytes = stream.position();
 
-  const ElfFacts elf = has_sections ? read_elf(*whole, file.bytes) : ElfFacts{Host::kUnknown, {}, {}, false, {}};
+  const ElfFacts elf =
+      has_sections ? read_elf(*whole, file.bytes, stream.left_out()) : ElfFacts{Host::kUnknown, {}, {}, false, {}};
   const bool is_bare = has_container_magic(start) || resembles_container(start);
   if (is_bare) check_bare(containers, start, file.bytes, whole);
   if (!has_sections) check_start(start, file.bytes);

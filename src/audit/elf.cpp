@@ -52,11 +52,14 @@ struct Section {
 
 class ElfFile {
  public:
-  ElfFile(const Descriptor &file, std::uint64_t bytes) : bytes_(bytes) {
+  ElfFile(const Descriptor &file, std::uint64_t bytes, const std::vector<Range> &left_out)
+      : bytes_(bytes), left_out_(left_out) {
     check_section_count(file, bytes);
     elf_version(EV_CURRENT);
     elf_.reset(checked(elf_begin(file.number(), ELF_C_READ, nullptr)));
     checked(gelf_getehdr(elf_.get(), &header_));
+    require_present(header_.e_shoff,
+                    std::uint64_t{header_.e_shentsize} * (header_.e_shnum != 0 ? header_.e_shnum : kMostSections));
     read_sections();
   }
 
@@ -104,7 +107,7 @@ class ElfFile {
       // Some of a cubin's own types of section take no room either.
       const bool takes_room = header.sh_type != SHT_NOBITS && header.sh_type != SHT_NULL && header.sh_type < SHT_LOPROC;
       if (takes_room && !holds(header.sh_offset, header.sh_size)) fail_as_damaged("has a section that passes its end");
-      if (elf_ndxscn(handle) == names) check_size(section);
+      if (elf_ndxscn(handle) == names) check_table(section);
     }
     if (names != SHN_UNDEF)
       for (Section &section : sections_) section.name = checked(elf_strptr(elf_.get(), names, section.header.sh_name));
@@ -117,17 +120,24 @@ class ElfFile {
         fail_as_damaged("is cut short");
   }
 
-  static void check_size(const Section &section) {
+  void require_present(std::uint64_t offset, std::uint64_t bytes) const {
+    for (const Range &range : left_out_)
+      if (offset < range.end && range.begin < offset + bytes)
+        throw Problem(Status::kNotUnderstood, "a table was not copied");
+  }
+
+  void check_table(const Section &section) const {
+    require_present(section.header.sh_offset, section.header.sh_size);
     if (section.header.sh_size > kLargestTable || (section.header.sh_flags & SHF_COMPRESSED) != 0)
       throw Problem(Status::kNotUnderstood, "the ELF file has a table that is compressed, or too large to be one");
   }
 
-  static Elf_Data *data_of(const Section &section) {
-    check_size(section);
+  [[nodiscard]] Elf_Data *data_of(const Section &section) const {
+    check_table(section);
     return checked(elf_getdata(section.handle, nullptr));
   }
 
-  static std::string_view bytes_of(const Section &section) {
+  [[nodiscard]] std::string_view bytes_of(const Section &section) const {
     const Elf_Data *const data = data_of(section);
     return data->d_buf == nullptr ? "" : std::string_view(static_cast<const char *>(data->d_buf), data->d_size);
   }
@@ -202,6 +212,7 @@ class ElfFile {
   }
 
   std::uint64_t bytes_;
+  const std::vector<Range> &left_out_;
   std::unique_ptr<Elf, int (*)(Elf *)> elf_{nullptr, elf_end};
   GElf_Ehdr header_{};
   std::vector<Section> sections_;
@@ -210,20 +221,22 @@ class ElfFile {
 }  // namespace
 
 std::vector<Range> bulk_of_elf(std::string start) {
-  // Relocations come before the first code, or in the same segment not far from the start.
-  constexpr std::uint64_t kept_at_start = 16 << 20;
-  constexpr std::uint64_t kept_always = 1 << 20;
+  // Linkers put relocations near the start of the file, and the records at the end of the writable data.
+  constexpr std::uint64_t kept = 1 << 20;
   elf_version(EV_CURRENT);
   const std::unique_ptr<Elf, int (*)(Elf *)> elf(elf_memory(start.data(), start.size()), elf_end);
   std::vector<Range> bulk;
   GElf_Phdr segment;
-  for (int i = 0; gelf_getphdr(elf.get(), i, &segment) != nullptr; ++i)
-    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) == 0 && ((segment.p_flags & PF_X) != 0 || !bulk.empty()))
-      bulk.push_back({std::max(segment.p_offset, segment.p_offset == 0 ? kept_at_start : kept_always),
-                      segment.p_offset + segment.p_filesz});
+  for (int i = 0; gelf_getphdr(elf.get(), i, &segment) != nullptr; ++i) {
+    const Range range{std::max(segment.p_offset, kept),
+                      segment.p_offset + segment.p_filesz - ((segment.p_flags & PF_W) != 0 ? kept : 0)};
+    if (segment.p_type == PT_LOAD && segment.p_filesz > 2 * kept) bulk.push_back(range);
+  }
   return bulk;
 }
 
-ElfFacts read_elf(const Descriptor &file, std::uint64_t bytes) { return ElfFile(file, bytes).facts(); }
+ElfFacts read_elf(const Descriptor &file, std::uint64_t bytes, const std::vector<Range> &left_out) {
+  return ElfFile(file, bytes, left_out).facts();
+}
 
 }  // namespace audit

@@ -30,10 +30,10 @@ struct ElfFacts {
   std::optional<std::pair<Image, Tally>> cubin;  // if the file is itself one
 };
 
-// By the first bytes of a file: the code and constants, in which read_elf() will not look.
+// By the first bytes of a file: the code and constants, in which read_elf() seldom looks.
 std::vector<Range> bulk_of_elf(std::string start);
 
-// Throws if the file is damaged.
-ElfFacts read_elf(const Descriptor &file, std::uint64_t bytes);
+// Throws if the file is damaged, or needs what this copy of it has left out.
+ElfFacts read_elf(const Descriptor &file, std::uint64_t bytes, const std::vector<Range> &left_out);
 
 }  // namespace audit

@@ -28,6 +28,9 @@ struct Item {
   File *library = nullptr;            // the static archive that it is a part of
 };
 
+// Copying all of each ELF member would take half as long as unpacking it, so that is the second attempt.
+struct NeedsWholeCopies : std::exception {};
+
 bool is_text(std::string_view bytes) {
   return std::none_of(bytes.begin(), bytes.end(), [](char byte) { return byte >= 0 && byte < '\t'; });
 }
@@ -35,7 +38,10 @@ bool is_text(std::string_view bytes) {
 // NOLINTBEGIN(misc-no-recursion): as deep as kDeepestNesting
 class Reader {
  public:
-  Reader(const std::string &path, const Progress &progress) : progress_(progress) { input_.path = path; }
+  Reader(const std::string &path, const Progress &progress, bool copies_all)
+      : progress_(progress), copies_all_(copies_all) {
+    input_.path = path;
+  }
 
   Input read() && {
     try {
@@ -255,8 +261,15 @@ class Reader {
     const bool seems_text = is_the_input && is_text(stream.peek(1));
     const Descriptor *whole = item.whole;
     if (whole == nullptr && is_elf(stream)) whole = &copy_of(stream, copy_);
-    if (whole != item.whole) stream.leave_out(bulk_of_elf(std::string(stream.peek(4096).substr(0, 4096))));
-    File file = read_binary(stream, whole, item.whole == nullptr ? disk_position_ : nullptr);
+    if (whole != item.whole && !copies_all_)
+      stream.leave_out(bulk_of_elf(std::string(stream.peek(4096).substr(0, 4096))));
+    File file;
+    try {
+      file = read_binary(stream, whole, item.whole == nullptr ? disk_position_ : nullptr);
+    } catch (const Problem &problem) {
+      if (stream.left_out().empty() || problem.status() == Status::kPastLimit) throw;
+      throw NeedsWholeCopies();
+    }
     if (seems_text && file.status == Status::kNoDeviceCode)
       throw Problem(Status::kNotUnderstood,
                     "this is text. Name a binary; for a Libtool library or wrapper, the one in .libs");
@@ -292,6 +305,7 @@ class Reader {
   }
 
   const Progress &progress_;
+  bool copies_all_;
   Input input_;
   Meter disk_position_;  // in the file that is being read
   std::uint64_t members_ = 0;
@@ -307,6 +321,12 @@ class Reader {
 
 }  // namespace
 
-Input read_input(const std::string &path, const Progress &progress) { return Reader(path, progress).read(); }
+Input read_input(const std::string &path, const Progress &progress) {
+  try {
+    return Reader(path, progress, false).read();
+  } catch (const NeedsWholeCopies &) {
+    return Reader(path, progress, true).read();
+  }
+}
 
 }  // namespace audit

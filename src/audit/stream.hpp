@@ -58,6 +58,7 @@ class Stream {
   void copy_to(const Descriptor &copy) { copy_ = &copy; }
   // These need not be.
   void leave_out(std::vector<Range> ranges) { left_out_ = std::move(ranges); }
+  [[nodiscard]] const std::vector<Range> &left_out() const { return left_out_; }
 
  private:
   static constexpr std::uint64_t kUnknownSize = UINT64_MAX;

@@ -60,6 +60,25 @@ succeeds cc -shared constants.o kernels.o -o large.so
 bsdtar -cf large.tar.gz --gzip large.so
 holds large.tar.gz '!/large.so'
 
+# Unless they lie where they seldom do. Here the records say that the first fatbin is a stub.
+fatbin stub sm_52
+cat stub code >both
+cat >records.s <<'END'
+.section .nv_fatbin,"a"
+.balign 8
+first: .incbin "both"
+.section .nvFatBinSegment,"aw"
+.balign 8
+.quad 0x1466243b1, first + 1016, 0
+.section .later,"aw"
+.fill 4000000
+.data
+.fill 4000000
+END
+succeeds cc -shared records.s -o records.so
+bsdtar -cf records.tar.gz --gzip records.so
+succeeds everyarch check records.so records.tar.gz --images="sm_80 sm_90 compute_90"
+
 mkdir objects
 cp kernels.o objects/a_name_of_more_than_sixteen_letters.o
 echo "int plain;" | cc -c -x c - -o plain.o
