@@ -103,7 +103,9 @@ Gzip::Gzip(Stream &stream)
   if (inflateInit2(state_.get(), only_gzip + MAX_WBITS) != Z_OK) throw std::bad_alloc();
 }
 
-std::size_t Gzip::read(char *bytes, std::size_t count) {
+std::string_view Gzip::lend() {
+  char *const bytes = buffer_.data();
+  const std::size_t count = buffer_.size();
   z_stream &state = *state_;
   state.next_out = reinterpret_cast<Bytef *>(bytes);
   state.avail_out = static_cast<uInt>(count);
@@ -126,7 +128,7 @@ std::size_t Gzip::read(char *bytes, std::size_t count) {
       throw Problem(Status::kDamaged, std::string("the gzip file is ") +
                                           (state.msg == nullptr ? "cut short" : std::string("broken: ") + state.msg));
   }
-  return count - state.avail_out;
+  return {bytes, count - state.avail_out};
 }
 
 Archive::Archive(Stream &stream, Packing packing, const Descriptor *whole)
@@ -206,6 +208,15 @@ std::size_t Archive::read(char *bytes, std::size_t count) {
   const la_ssize_t got = archive_read_data(archive_.get(), bytes, count);
   if (got < 0) fail();
   return static_cast<std::size_t>(got);
+}
+
+std::string_view Archive::lend() {
+  const void *bytes = nullptr;
+  std::size_t count = 0;
+  la_int64_t offset = 0;
+  const int result = archive_read_data_block(archive_.get(), &bytes, &count, &offset);
+  if (result < ARCHIVE_OK) fail();
+  return result == ARCHIVE_EOF ? std::string_view() : std::string_view(static_cast<const char *>(bytes), count);
 }
 
 void Archive::fail() const {

@@ -28,10 +28,11 @@ Packing skip_rpm_headers(Stream &stream);
 class Gzip {
  public:
   explicit Gzip(Stream &stream);
-  std::size_t read(char *bytes, std::size_t count);
+  std::string_view lend();
 
  private:
   Stream &stream_;
+  std::vector<char> buffer_ = std::vector<char>(Stream::kBufferBytes);
   bool between_parts_ = false;
   std::unique_ptr<z_stream_s, void (*)(z_stream_s *)> state_;
 };
@@ -53,6 +54,8 @@ class Archive {
   std::optional<Member> next();
   // Of the member that next() gave.
   std::size_t read(char *bytes, std::size_t count);
+  // The same without a copy, for a compressed file, which has no holes.
+  std::string_view lend();
 
  private:
   void check_end() const;

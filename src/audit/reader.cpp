@@ -187,11 +187,11 @@ class Reader {
 
   template <class Source>
   void read_content(Item item, Source &source, bool in_rpm) {
-    Stream content([&](std::uint64_t, char *into, std::size_t count) {
-      const std::size_t got = source.read(into, count);
-      check_unpacked(decompressed_ += got);
+    Stream content([&] {
+      const std::string_view bytes = source.lend();
+      check_unpacked(decompressed_ += bytes.size());
       shown(item, 0);
-      return got;
+      return bytes;
     });
     // A compressed tar is one level.
     const bool is_archive = packing_of(content) == Packing::kArchive;

@@ -39,13 +39,24 @@ int open_temporary_file() {
 
 void fail_by_errno(const std::string &doing) { throw Problem(Status::kUnreadable, doing + std::strerror(errno)); }
 
+std::size_t Stream::fetch() {
+  end_ -= begin_;
+  buffer_.resize(std::max(buffer_.size(), end_));
+  if (end_ > 0) std::memmove(buffer_.data(), data_ + begin_, end_);
+  begin_ = 0;
+  const std::string_view lent = lend_ ? lend_() : std::string_view();
+  if (end_ == 0 && !lent.empty()) {
+    data_ = lent.data();
+    return lent.size();
+  }
+  buffer_.resize(std::max(buffer_.size(), end_ + (lend_ ? lent.size() : next_read_)));
+  data_ = buffer_.data();
+  return lend_ ? lent.copy(buffer_.data() + end_, lent.size()) : read_(read_bytes_, buffer_.data() + end_, next_read_);
+}
+
 std::string_view Stream::peek(std::size_t at_least) {
   while (end_ - begin_ < at_least) {
-    std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
-    end_ -= begin_;
-    begin_ = 0;
-    buffer_.resize(std::max(buffer_.size(), end_ + next_read_));
-    const std::size_t got = read_(read_bytes_, buffer_.data() + end_, next_read_);
+    const std::size_t got = fetch();
     // The last bytes may have been skipped.
     if (got == 0 && copy_ != nullptr && ftruncate(copy_->number(), static_cast<off_t>(read_bytes_)) != 0)
       fail_to_copy();
@@ -54,7 +65,7 @@ std::string_view Stream::peek(std::size_t at_least) {
     read_bytes_ += got;
     next_read_ = std::min(2 * next_read_, kBufferBytes);
   }
-  return {buffer_.data() + begin_, end_ - begin_};
+  return {data_ + begin_, end_ - begin_};
 }
 
 void Stream::consume(std::size_t count) {
@@ -63,7 +74,7 @@ void Stream::consume(std::size_t count) {
                          });
   for (std::size_t done = 0; is_copied && done < count;) {
     const ssize_t written =
-        pwrite(copy_->number(), &buffer_[begin_ + done], count - done, static_cast<off_t>(position() + done));
+        pwrite(copy_->number(), data_ + begin_ + done, count - done, static_cast<off_t>(position() + done));
     if (written < 0) fail_to_copy();
     done += static_cast<std::size_t>(written);
   }

@@ -43,6 +43,10 @@ class Stream {
   // Gives the bytes at the offset; 0 at the end.
   using Read = std::function<std::size_t(std::uint64_t offset, char *bytes, std::size_t count)>;
 
+  // Gives the next bytes where they lie, valid until it is called again; none at the end.
+  using Lend = std::function<std::string_view()>;
+
+  explicit Stream(Lend lend) : lend_(std::move(lend)), size_(kUnknownSize) {}
   // Without a size, `read` is asked for every byte in turn.
   explicit Stream(Read read, std::uint64_t size = kUnknownSize) : read_(std::move(read)), size_(size) {}
 
@@ -64,9 +68,14 @@ class Stream {
   static constexpr std::uint64_t kUnknownSize = UINT64_MAX;
   static constexpr std::size_t kPage = 4096;
 
+  // Puts more after what is buffered, and returns how much.
+  std::size_t fetch();
+
+  Lend lend_;
   Read read_;
   std::uint64_t size_;
   std::vector<char> buffer_ = std::vector<char>(kPage);
+  const char *data_ = buffer_.data();  // or what was lent
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
   std::uint64_t read_bytes_ = 0;
