@@ -36,7 +36,7 @@ for gpu in 8 8,6 12; do
   gate 2 --gpus=$gpu
   printed ambiguous
 done
-for gpu in H900 80-90 200 8.66 8.6.0 99999999999999999999 nvidia ,; do gate 2 --gpus=$gpu; done
+for gpu in H900 80-90 200 8.66 8.6.0 99999999999999999999 nvidia ","; do gate 2 --gpus=$gpu; done
 
 equal "$(wc -c <code)" 3016
 gate 0 --max-size=3016

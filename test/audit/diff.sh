@@ -49,6 +49,6 @@ equal "$(changes tegra discrete)" 8.7:slower
 
 echo "int plain;" | cc -c -x c - -o plain.o
 exits 1 everyarch diff old plain.o
-head -c 2000 new >cut
-exits 2 everyarch diff old cut
+head -c 2000 new >short
+exits 2 everyarch diff old short
 exits 2 everyarch diff old

@@ -9,7 +9,7 @@ cat >main.cu <<'END'
 __global__ void kernel(int *x) { *x = 1; }
 int main() { kernel<<<1, 1>>>(nullptr); }
 END
-gencode=-gencode=arch=compute_80,code=[sm_80,compute_80]
+gencode="-gencode=arch=compute_80,code=[sm_80,compute_80]"
 # shellcheck disable=SC2086 # nvcc may come with arguments
 compile() { succeeds $nvcc "$@"; }
 # shellcheck disable=SC2086
@@ -23,7 +23,7 @@ same_as_cuobjdump() {
     "$(list_images "$1" | sed -n 's/ raw//p' | sort -u | xargs)" "the raw images of $1 $2"
 }
 
-suffixed=-gencode=arch=compute_90a,code=[sm_90a,compute_90a]
+suffixed="-gencode=arch=compute_90a,code=[sm_90a,compute_90a]"
 if nvcc_has -arch=sm_100f; then suffixed="$suffixed -gencode=arch=compute_100f,code=sm_100f"; fi
 for mode in -Xfatbin=-compress=false -Xfatbin=-compress-all --compress-mode=size --compress-mode=balance --compress-mode=speed; do
   nvcc_has $mode || continue
