@@ -4,6 +4,10 @@
 #define THRUST_DISABLE_ABI_NAMESPACE
 #define THRUST_IGNORE_ABI_NAMESPACE_ERROR
 
+// The CUB of CUDA 12.0 does not mark its headers as the system's.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+#pragma GCC diagnostic ignored "-Wconversion"
 #include <cuda_bf16.h>
 #include <thrust/iterator/transform_iterator.h>
 
@@ -26,6 +30,7 @@
 #else
 #define HAVE_BATCHED_COPY false
 #endif
+#pragma GCC diagnostic pop
 
 namespace bench::cub_peers {
 
