@@ -43,7 +43,9 @@ everyarch_check = \
     $(error $1 and $o share $@ but have different flags. Give one a .cu file of its own that includes the other)))
 
 # nvcc reaches make's job slots only from a recipe marked with +, which make would run even under -n, -q or -t.
+# nvcc 13.0 can sit in its own slot waiting for a second one, which under -j2 makes all the rest serial.
 everyarch_in_parallel = $(and $(filter jobserver,$(everyarch_nvcc_features)),$(filter --jobserver-%,$(MAKEFLAGS)), \
+  $(if $(filter -j2,$(MAKEFLAGS)),,yes), \
   $(if $(strip $(foreach f,n q t,$(findstring $f,$(firstword -$(MAKEFLAGS))))),,yes))
 
 # $1 is the target's prefix, $2 the silent rules' label.

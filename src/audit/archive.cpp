@@ -11,6 +11,7 @@
 
 #include "audit/contents.hpp"
 #include "audit/fatbin.hpp"
+#include "audit/limits.hpp"
 
 namespace audit {
 namespace {
@@ -157,6 +158,10 @@ Archive::Archive(Stream &stream, Packing packing, const Descriptor *whole)
     auto &that = *static_cast<Archive *>(self);
     try {
       that.stream_.consume(std::exchange(that.lent_, 0));
+      // libarchive gathers as much as a header claims for a name, which can be gigabytes.
+      if (that.header_start_ && that.stream_.position() - *that.header_start_ > kLargestHeader)
+        throw Problem(Status::kDamaged,
+                      "the archive has a header of more than " + std::to_string(kLargestHeader >> 20) + " MiB");
       const std::string_view next = that.stream_.peek(1);
       *bytes = next.data();
       return static_cast<la_ssize_t>(that.lent_ = next.size());
@@ -177,7 +182,9 @@ unsigned Archive::compressions() const { return static_cast<unsigned>(archive_fi
 
 std::optional<Archive::Member> Archive::next() {
   archive_entry *entry = nullptr;
+  header_start_ = stream_.position();
   const int result = archive_read_next_header(archive_.get(), &entry);
+  header_start_.reset();
   if (result == ARCHIVE_EOF) {
     check_end();
     return std::nullopt;

@@ -63,6 +63,7 @@ class Archive {
 
   Stream &stream_;
   std::size_t lent_ = 0;
+  std::optional<std::uint64_t> header_start_;  // while one is being read
   // An exception must not pass through libarchive.
   std::exception_ptr outer_failure_;
   std::unique_ptr<archive, int (*)(archive *)> archive_;

@@ -8,16 +8,19 @@ bootstrap
 make_wrapper "$scratch/watched/nvcc" "case \"\$*\" in *kernel.cu*) echo \"\$*\" >'$scratch/command'; eval \"\${MISHAP-}\" ;; esac"
 succeeds ./configure NVCC="$scratch/watched/nvcc" --with-nvcc-gencode=80,90
 
-succeeds make -n -j2
+succeeds make -n -j3
 [ ! -e "$scratch/command" ] || fail "make -n ran nvcc"
 succeeds make -j2
+! grep -e --threads "$scratch/command" || fail "nvcc could have starved the only other job"
+succeeds make clean
+succeeds make -j3
 not_printed warning
 if nvcc_has --jobserver; then
   grep -e '--threads=0 --jobserver' "$scratch/command" || fail "nvcc was not given make's job slots"
 fi
 cp src/kernel.o "$scratch/first.o"
 succeeds make clean
-succeeds make -j3
+succeeds make -j4
 if nvcc_has --frandom-seed=1; then
   cmp src/kernel.o "$scratch/first.o" || fail "two parallel builds differ"
 fi
