@@ -116,8 +116,7 @@ const void *units_kernel(std::size_t n);
 const void *reduce_kernel(std::size_t reduction);
 const void *scalar_kernel(std::size_t reduction);
 // For one job with one destination and up to 2, 4 or 8 listed sources; null for all but the commonest sums.
-template <unsigned MostSources>
-const void *simple_reduce_kernel(std::size_t reduction);
+const void *simple_reduce_kernel(std::size_t reduction, std::size_t most_sources);
 
 }  // namespace everyarch::cuda
 // NOLINTEND(modernize-avoid-c-arrays)

@@ -38,7 +38,9 @@ class CudaQueue final : public everyarch_queue {
 
   void copy(const everyarch_copy_item &item) override { tidied().copies_.contiguous(item); }
   void copy_strided(const StridedJob &job) override { tidied().copies_.strided(job); }
-  void copy_batch(const everyarch_copy_item *items, std::size_t n_items) override { batches_.copy(items, n_items); }
+  void copy_batch(const everyarch_copy_item *items, std::size_t n_items) override {
+    tidied().batches_.copy(items, n_items);
+  }
   bool copy_batch_if_plain(const everyarch_copy_item *items, std::size_t n_items) override {
     return tidied().batches_.copy_if_plain(items, n_items);
   }

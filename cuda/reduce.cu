@@ -177,6 +177,7 @@ class Reducer {
         });
     if constexpr (kCanBeRescued<R>) {
       const auto element_of = [&](std::size_t i) { return R::load(job_.source(static_cast<unsigned>(i)) + offset, 0); };
+      // An Avg always rescues, and saying so here spares its kernels a branch.
       if (std::is_same_v<typename R::Operator, Avg> || arguments_.rescues)
         return store(offset, R::Format::narrow(rescued<R>(total, n_srcs(), arguments_.scale, element_of)));
     }
@@ -226,18 +227,9 @@ const void *simple_kernel(std::size_t reduction) {
   return kernels[reduction];
 }
 
-// Specialised and not instantiated: clang++ would instantiate the kernels before nvcc has specialised their stubs.
-template <>
-const void *simple_reduce_kernel<2>(std::size_t reduction) {
-  return simple_kernel<2>(reduction);
-}
-template <>
-const void *simple_reduce_kernel<4>(std::size_t reduction) {
-  return simple_kernel<4>(reduction);
-}
-template <>
-const void *simple_reduce_kernel<8>(std::size_t reduction) {
-  return simple_kernel<8>(reduction);
+const void *simple_reduce_kernel(std::size_t reduction, std::size_t most_sources) {
+  if (most_sources <= 2) return simple_kernel<2>(reduction);
+  return most_sources <= 4 ? simple_kernel<4>(reduction) : simple_kernel<8>(reduction);
 }
 
 }  // namespace everyarch::cuda

@@ -19,7 +19,8 @@ Span span_of(const ReduceJob &job, const Method &method) {
 }
 
 // Many pairs of type and operator share a kernel.
-std::array<Kernel, kReductionCount> load_each_once(const void *(*kernel_of)(std::size_t), const Context &context) {
+template <class KernelOf>
+std::array<Kernel, kReductionCount> load_each_once(KernelOf kernel_of, const Context &context) {
   std::array<Kernel, kReductionCount> kernels{};
   for (std::size_t i = 0; i < kReductionCount; ++i) {
     if (kernel_of(i) == nullptr) continue;
@@ -44,9 +45,9 @@ Reducers::Reducers(const Launcher &launcher, GraphMemory &graph_memory)
     : launcher_(launcher),
       graph_memory_(graph_memory),
       elementwise_(load_each_once(reduce_kernel, launcher.context())),
-      simple_{load_each_once(simple_reduce_kernel<2>, launcher.context()),
-              load_each_once(simple_reduce_kernel<4>, launcher.context()),
-              load_each_once(simple_reduce_kernel<8>, launcher.context())},
+      simple_{load_each_once([](std::size_t i) { return simple_reduce_kernel(i, 2); }, launcher.context()),
+              load_each_once([](std::size_t i) { return simple_reduce_kernel(i, 4); }, launcher.context()),
+              load_each_once([](std::size_t i) { return simple_reduce_kernel(i, 8); }, launcher.context())},
       scalar_(load_each_once(scalar_kernel, launcher.context())),
       workspace_(launcher, workspace_bytes(launcher.resident_blocks(), kMostTotalBytes)) {}
 
