@@ -1,26 +1,25 @@
 # Not in aclocal's own directory: the macros need the scripts beside them in the project.
 kitdir = $(pkgdatadir)/m4
-kit_DATA = \
-  m4/everyarch.am \
-  m4/everyarch.m4 \
-  m4/everyarch.mk \
-  m4/everyarch-configure.sh \
-  m4/everyarch-coverage.awk \
-  m4/everyarch-drivers.tsv \
-  m4/everyarch-find.sh \
-  m4/everyarch-gencode.awk \
-  m4/everyarch-gpus.tsv \
-  m4/everyarch-lang.m4 \
-  m4/everyarch-macros.sh \
-  m4/everyarch-plan.awk \
-  m4/everyarch-plan.sh \
-  m4/everyarch-probe.sh \
-  m4/everyarch-spec.awk \
-  m4/everyarch-summary.sh \
-  m4/everyarch-toolkit.awk
+kit_DATA = m4/everyarch.am m4/everyarch.m4
+kitprivatedir = $(kitdir)/everyarch
+kitprivate_DATA = \
+  m4/everyarch/configure.sh \
+  m4/everyarch/coverage.awk \
+  m4/everyarch/drivers.tsv \
+  m4/everyarch/find.sh \
+  m4/everyarch/gencode.awk \
+  m4/everyarch/gpus.tsv \
+  m4/everyarch/macros.sh \
+  m4/everyarch/plan.awk \
+  m4/everyarch/plan.sh \
+  m4/everyarch/probe.sh \
+  m4/everyarch/rules.mk \
+  m4/everyarch/spec.awk \
+  m4/everyarch/summary.sh \
+  m4/everyarch/toolkit.awk
 # Installed as data, because --program-suffix would rename scripts, and these find each other by name.
-kit_scripts = m4/everyarch-compile m4/everyarch-gencode m4/everyarch-nvcc
-kit_DATA += $(kit_scripts)
+kit_scripts = m4/everyarch/compile m4/everyarch/gencode m4/everyarch/nvcc
+kitprivate_DATA += $(kit_scripts)
 dist_pkgdata_DATA = contrib/everyarchize
 
 # Links, because both commands find the kit from where they really are; relative, so that a prefix can move.
@@ -29,7 +28,7 @@ everyarchize_link = '$(DESTDIR)$(bindir)'/"`echo everyarchize | sed '$(transform
 install-data-hook:
 	cd '$(DESTDIR)$(pkgdatadir)' && chmod 755 $(kit_scripts) everyarchize
 	$(MKDIR_P) '$(DESTDIR)$(bindir)'
-	ln -sfr '$(DESTDIR)$(kitdir)/everyarch-gencode' $(gencode_link)
+	ln -sfr '$(DESTDIR)$(kitprivatedir)/gencode' $(gencode_link)
 	ln -sfr '$(DESTDIR)$(pkgdatadir)/everyarchize' $(everyarchize_link)
 # A shared library knows what it needs. Without a static one, its .la file would name the builder's toolkit for nothing.
 install-exec-hook:
@@ -38,8 +37,8 @@ install-exec-hook:
 uninstall-local:
 	rm -f $(gencode_link) $(everyarchize_link)
 uninstall-hook:
-	for directory in '$(DESTDIR)$(kitdir)' '$(DESTDIR)$(pkgdatadir)' '$(DESTDIR)$(cmakedir)' '$(DESTDIR)$(docdir)/docs' \
-	  '$(DESTDIR)$(docdir)'; do test ! -d "$$directory" || rmdir --ignore-fail-on-non-empty "$$directory" || exit; done
+	for directory in '$(DESTDIR)$(kitprivatedir)' '$(DESTDIR)$(kitdir)' '$(DESTDIR)$(pkgdatadir)' '$(DESTDIR)$(cmakedir)' \
+	  '$(DESTDIR)$(docdir)/docs' '$(DESTDIR)$(docdir)'; do test ! -d "$$directory" || rmdir --ignore-fail-on-non-empty "$$directory" || exit; done
 
 cmakedir = $(libdir)/cmake/everyarch
 cmake_DATA = contrib/cmake/everyarch-config.cmake contrib/cmake/everyarch-config-version.cmake

@@ -1,5 +1,5 @@
 # everyarch.m4: CUDA device code for every GPU that nvcc knows.  -*- Autoconf -*-
-# serial 3
+# serial 4
 # Part of the everyarch kit; BSD-3-Clause.
 #
 # These macros declare options and outputs. The work is done by the shell and
@@ -87,7 +87,7 @@ default=SPEC, cudart=shared, min-arch=N and share-frontend, separated by white s
 # Automake distributes the source of every link that it sees declared. Showing it a
 # declaration that links nothing leaves EXTRA_DIST and the like to the adopter.
 m4_define([_EVERYARCH_DISTRIBUTE],
-[m4_pushdef([AC_CONFIG_LINKS])AC_CONFIG_LINKS([$nowhere:]_EVERYARCH_KIT[/$1])m4_popdef([AC_CONFIG_LINKS])])
+[m4_pushdef([AC_CONFIG_LINKS])AC_CONFIG_LINKS([$nowhere:]_EVERYARCH_KIT[/everyarch/$1])m4_popdef([AC_CONFIG_LINKS])])
 
 # _EVERYARCH_INIT
 # ---------------
@@ -99,11 +99,8 @@ AC_REQUIRE([AC_CANONICAL_HOST])dnl
 AC_REQUIRE([AC_PROG_AWK])dnl
 AC_REQUIRE([AC_PROG_CC])dnl
 AC_REQUIRE([_EVERYARCH_CXX])dnl
-AC_REQUIRE([_EVERYARCH_LANG])dnl
-m4_map_args_w([everyarch.mk everyarch-compile everyarch-macros.sh everyarch-nvcc everyarch-gencode
-  everyarch-configure.sh everyarch-find.sh everyarch-probe.sh everyarch-plan.sh everyarch-summary.sh
-  everyarch-coverage.awk everyarch-gencode.awk everyarch-plan.awk everyarch-spec.awk
-  everyarch-toolkit.awk everyarch-drivers.tsv everyarch-gpus.tsv], [_EVERYARCH_DISTRIBUTE(], [)])dnl
+m4_map_args_w([rules.mk compile macros.sh nvcc gencode configure.sh find.sh probe.sh plan.sh summary.sh
+  coverage.awk gencode.awk plan.awk spec.awk toolkit.awk drivers.tsv gpus.tsv], [_EVERYARCH_DISTRIBUTE(], [)])dnl
 AC_ARG_WITH([cuda], [AS_HELP_STRING([--with-cuda@<:@=DIR@:>@],
   [use the CUDA toolkit in DIR; the default is the first of NVCC, CUDA_HOME, CUDA_PATH, PATH and the usual prefixes])])
 AC_ARG_WITH([nvcc-gencode], [AS_HELP_STRING([--with-nvcc-gencode=SPEC],
@@ -118,7 +115,7 @@ AC_ARG_VAR([CUDAHOSTCXX], [host compiler for nvcc, if not CXX])dnl
 m4_map_args_w([CUDA_VERSION CUDA_GENCODE CUDA_IMAGES CUDA_CPPFLAGS CUDA_LDFLAGS CUDA_LIBS
   CUDART_STATIC_LIBS CUDART_SHARED_LIBS CUDA_DRIVER_LIBS CUDA_NVML_LIBS
   everyarch_compression_flags everyarch_nvcc_features everyarch_toolkit_id], [AC_SUBST(], [)])dnl
-AC_SUBST([everyarch_kit_dir], ['_EVERYARCH_KIT'])
+AC_SUBST([everyarch_kit_dir], ['_EVERYARCH_KIT/everyarch'])
 AC_CONFIG_COMMANDS_PRE([AM_CONDITIONAL([HAVE_CUDA], [test $everyarch_have_cuda = yes])
 AM_CONDITIONAL([HAVE_NVCC], [test $everyarch_have_nvcc = yes])])dnl
 everyarch_checking () { AC_MSG_CHECKING([$[]1]); }
@@ -127,7 +124,7 @@ everyarch_warn () { AC_MSG_WARN([$[]1]); }
 everyarch_error () { AC_MSG_ERROR([$[]1]); }
 everyarch_log () { printf '%s\n' "$[]1" >&AS_MESSAGE_LOG_FD; }
 everyarch_kit=`cd "$srcdir/$everyarch_kit_dir" && pwd`
-. "$everyarch_kit/everyarch-configure.sh"
+. "$everyarch_kit/configure.sh"
 ])
 
 # _EVERYARCH_CXX
@@ -136,3 +133,19 @@ everyarch_kit=`cd "$srcdir/$everyarch_kit_dir" && pwd`
 AC_DEFUN([_EVERYARCH_CXX],
 [AC_PROVIDE_IFELSE([AC_PROG_CXX], [],
   [AC_PROVIDE_IFELSE([LT_][INIT], [m4_indir([LT_][LANG], [C++])], [AC_REQUIRE([AC_PROG_CXX])])])])
+
+# The language CUDA
+# -----------------
+# After EVERYARCH_CUDA, AC_LANG_PUSH([CUDA]) compiles probes with the build's
+# flags for the lowest planned architecture, and links them with CXX.
+
+AC_LANG_DEFINE([CUDA], [cuda], [NVCC], [NVCC], [C++],
+[ac_ext=cu
+ac_cpp='everyarch_preprocess_probe'
+ac_compile='everyarch_compile_probe >&AS_MESSAGE_LOG_FD'
+ac_link='everyarch_link_probe >&AS_MESSAGE_LOG_FD'
+ac_compiler_gnu=no
+])
+
+m4_defun([AC_LANG_COMPILER(CUDA)], [AC_REQUIRE([_EVERYARCH_INIT])])
+m4_defun([AC_LANG_PREPROC(CUDA)], [AC_REQUIRE([_EVERYARCH_INIT])])

@@ -26,7 +26,7 @@ need() {
 need_nvcc() {
   [ -n "$nvcc" ] || skip "this build has no nvcc"
   use_compilers_that_nvcc_accepts
-  toolkit=$(NVCC=$nvcc sh "$top_srcdir/m4/everyarch-nvcc" -- --dryrun -c x.cu 2>&1 | sed -n 's/^#\$ _HERE_=//p')
+  toolkit=$(NVCC=$nvcc sh "$top_srcdir/m4/everyarch/nvcc" -- --dryrun -c x.cu 2>&1 | sed -n 's/^#\$ _HERE_=//p')
   toolkit=$(cd "$toolkit/.." && pwd -P)
   use_cuobjdump_of_toolkit "$toolkit"
 }

@@ -101,7 +101,7 @@ everyarch_CPPFLAGS = -I$(top_srcdir)/src $(AUDITOR_CFLAGS)
 everyarch_LDADD = src/libaudit.la libeveryarch.la
 endif
 
-src/audit/tables.cpp: src/audit/judge/embed-tables m4/everyarch-gpus.tsv m4/everyarch-drivers.tsv
+src/audit/tables.cpp: src/audit/judge/embed-tables m4/everyarch/gpus.tsv m4/everyarch/drivers.tsv
 	$(AM_V_GEN)$(MKDIR_P) src/audit && $(SHELL) $(srcdir)/src/audit/judge/embed-tables $(srcdir)/m4 >$@.tmp && mv $@.tmp $@
 EXTRA_DIST += src/audit/judge/embed-tables
 CLEANFILES += src/audit/tables.cpp

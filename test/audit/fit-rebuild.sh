@@ -4,7 +4,7 @@
 . "${top_srcdir:?}/test/audit/lib.sh"
 need_nvcc
 
-planner() { sh "$top_srcdir/m4/everyarch-gencode" --nvcc="$nvcc" "$@"; }
+planner() { sh "$top_srcdir/m4/everyarch/gencode" --nvcc="$nvcc" "$@"; }
 {
   echo 'template <int N> __global__ void wave(float *x) { for (int i = 0; i < N; ++i) x[i] = sinf(x[i] * i) / x[N]; }'
   for n in 5 6 7 8; do echo "template __global__ void wave<$n>(float *);"; done

@@ -29,9 +29,9 @@ runs() { env CUDA_CACHE_DISABLE=1 "$@" ./program && echo 0 || echo $?; }
 # confirm FIRST-SPEC SECOND-SPEC [FLAG]
 # shellcheck disable=SC2046,SC2086 # lists of flags
 confirm() {
-  first=$(sh "$top_srcdir/m4/everyarch-gencode" --nvcc="$nvcc" "$1")
+  first=$(sh "$top_srcdir/m4/everyarch/gencode" --nvcc="$nvcc" "$1")
   succeeds $nvcc $first ${3-} -c first.cu
-  succeeds $nvcc $(sh "$top_srcdir/m4/everyarch-gencode" --nvcc="$nvcc" "$2") ${3-} -c second.cu
+  succeeds $nvcc $(sh "$top_srcdir/m4/everyarch/gencode" --nvcc="$nvcc" "$2") ${3-} -c second.cu
   succeeds $nvcc ${3:+$first} first.o second.o main.cpp -o program
   case $(runs)$(runs CUDA_DISABLE_PTX_JIT=1) in 22) seen=native ;; 2?) seen=jit ;; 1?) seen=partial ;; *) seen=none ;; esac
   equal "$(verdicts program "$capability")" $seen "$*"

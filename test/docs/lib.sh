@@ -4,7 +4,8 @@
 . "${top_srcdir:?}/test/kit/lib.sh"
 
 mkdir "$scratch/commands"
-ln -s "$kit/everyarch-gencode" "$top_srcdir/contrib/everyarchize" "$scratch/commands"
+ln -s "$kit/everyarch/gencode" "$scratch/commands/everyarch-gencode"
+ln -s "$top_srcdir/contrib/everyarchize" "$scratch/commands"
 outer_path=$PATH
 PATH=$scratch/commands:$top_builddir:$PATH
 export HOME="$scratch"

@@ -4,7 +4,7 @@
 . "${top_srcdir:?}/test/kit/lib.sh"
 
 everyarchize() { sh "$top_srcdir/contrib/everyarchize" "$@"; }
-has_kit() { for file in "$kit"/everyarch*; do cmp "$file" "$1/${file##*/}" || fail "$1 lacks ${file##*/}"; done; }
+has_kit() { for file in "$kit"/everyarch.* "$kit"/everyarch/*; do cmp "$file" "$1/${file#"$kit"/}" || fail "$1 lacks ${file##*/}"; done; }
 
 fails everyarchize
 printed "no configure.ac here"
@@ -23,33 +23,33 @@ has_kit old/macros
 cd bare
 succeeds everyarchize
 printed "AC_CONFIG_MACRO_DIR([m4])"
-echo "# mine" >m4/everyarch.mk
+echo "# mine" >m4/everyarch/rules.mk
 succeeds everyarchize
 has_kit m4
-equal "$(cat m4/*~)" "# mine"
+equal "$(cat m4/everyarch/*~)" "# mine"
 
 # No edit is lost, whatever has the backup's name, and nothing is written through a link.
-mkdir m4/everyarch.mk~2
-ln -s nowhere m4/everyarch.mk~3
+mkdir m4/everyarch/rules.mk~2
+ln -s nowhere m4/everyarch/rules.mk~3
 for edit in second third; do
-  echo "# $edit" >m4/everyarch.mk
+  echo "# $edit" >m4/everyarch/rules.mk
   succeeds everyarchize
 done
-printed "kept as everyarch.mk~5"
-equal "$(cat m4/everyarch.mk~ m4/everyarch.mk~4 m4/everyarch.mk~5 | xargs)$(ls m4/everyarch.mk~2)" "# mine # second # third"
+printed "kept as rules.mk~5"
+equal "$(cat m4/everyarch/rules.mk~ m4/everyarch/rules.mk~4 m4/everyarch/rules.mk~5 | xargs)$(ls m4/everyarch/rules.mk~2)" "# mine # second # third"
 echo "# shared" >shared
 ln -sf ../shared m4/everyarch.am
 ln -f shared m4/everyarch.m4
-ln -sf ../absent m4/everyarch-nvcc
+ln -sf ../../absent m4/everyarch/nvcc
 succeeds everyarchize
 has_kit m4
-equal "$(cat shared) $(readlink m4/everyarch-nvcc~)" "# shared ../absent"
+equal "$(cat shared) $(readlink m4/everyarch/nvcc~)" "# shared ../../absent"
 [ ! -e absent ] || fail "a link was written through"
 
 # A file of the release is replaced without a backup. The stand-in for a later kit differs in every file.
-mkdir -p later/contrib later/m4 released
+mkdir -p later/contrib later/m4/everyarch released
 cp "$top_srcdir/contrib/everyarchize" later/contrib
-for file in "$kit"/everyarch*; do { cat "$file" && echo; } >"later/m4/${file##*/}"; done
+for file in "$kit"/everyarch.* "$kit"/everyarch/*; do { cat "$file" && echo; } >"later/m4/${file#"$kit"/}"; done
 cat >released/everyarch.am <<'EOF'
 ## Makes .cu files ordinary sources. Part of the everyarch kit; BSD-3-Clause.
 ##
@@ -78,10 +78,10 @@ equal "$(ls own) $(cat own/everyarch.m4)" "everyarch.m4 dnl the project's"
 succeeds everyarchize build/aux/
 has_kit build/aux
 
-sed -i 's/^version=.*/version=10.0.0/' m4/everyarch-gencode
+sed -i 's/^version=.*/version=10.0.0/' m4/everyarch/gencode
 fails everyarchize
 printed "kit 10.0.0, which is newer"
-succeeds sh m4/everyarch-gencode --version
+succeeds sh m4/everyarch/gencode --version
 printed 10.0.0
 
 cd ..

@@ -21,7 +21,7 @@ plan() {
   RELEASE=$1
   export RELEASE
   shift
-  sh "$kit/everyarch-gencode" --nvcc="sh '$top_srcdir/test/kit/listing-nvcc'" --host=x86_64 "$@"
+  sh "$kit/everyarch/gencode" --nvcc="sh '$top_srcdir/test/kit/listing-nvcc'" --host=x86_64 "$@"
 }
 
 nvcc_has() { nvcc --dryrun -c x.cu "$1" >/dev/null 2>&1; }

@@ -13,11 +13,11 @@ set -f
 while read -r flags; do
   # shellcheck disable=SC2046,SC2086 # lists of flags
   {
-    nvcc --dryrun -c x.cu $flags >/dev/null 2>&1 || { fails sh "$kit/everyarch-gencode" "$flags" && continue; }
+    nvcc --dryrun -c x.cu $flags >/dev/null 2>&1 || { fails sh "$kit/everyarch/gencode" "$flags" && continue; }
     expected=$(built_from $flags)
     [ -n "$expected" ] || fail "no images in nvcc's dry run"
-    equal "$(built_from $(sh "$kit/everyarch-gencode" "$flags"))" "$expected" "$flags"
-    equal "$(sh "$kit/everyarch-gencode" --format=images $flags | xargs -n 1 | sort | xargs)" "$expected" "$flags"
+    equal "$(built_from $(sh "$kit/everyarch/gencode" "$flags"))" "$expected" "$flags"
+    equal "$(sh "$kit/everyarch/gencode" --format=images $flags | xargs -n 1 | sort | xargs)" "$expected" "$flags"
   }
 done <<'EOF'
 -arch=sm_90

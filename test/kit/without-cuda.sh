@@ -18,10 +18,10 @@ printed "none, so no device code is built" "switched off by --without-cuda"
 succeeds make dist
 succeeds tar tf library-1.tar.gz
 printed src/kernel.cu
-for file in "$kit"/everyarch*; do printed "m4/${file##*/}"; done
+for file in "$kit"/everyarch.* "$kit"/everyarch/*; do printed "m4/${file#"$kit"/}"; done
 
 # An updated script must not make the tarball ask for the Autotools.
 wait_for_clock
-touch m4/everyarch-compile
+touch m4/everyarch/compile
 succeeds make
 not_printed aclocal

@@ -27,9 +27,9 @@ cp outputs "$scratch/outputs-before"
 wait_for_clock
 succeeds everyarchize
 not_printed "kept as"
-equal "$(m4/everyarch-gencode --version)" "$(everyarch-gencode --version)"
+equal "$(m4/everyarch/gencode --version)" "$(everyarch-gencode --version)"
 succeeds make clean
 works
 succeeds diff "$scratch/outputs-before" outputs
 succeeds make distdir
-for file in m4/everyarch*; do [ -e "adopter-1/$file" ] || fail "the project's tarball would lack $file"; done
+for file in m4/everyarch* m4/everyarch/*; do [ -e "adopter-1/$file" ] || fail "the project's tarball would lack $file"; done

@@ -1,4 +1,4 @@
-// Which image runs on which GPU. m4/everyarch-coverage.awk has the same rules, and test/kit/coverage.tsv holds both to
+// Which image runs on which GPU. m4/everyarch/coverage.awk has the same rules, and test/kit/coverage.tsv holds both to
 // them.
 #pragma once
 

@@ -86,7 +86,7 @@ everyarch_try_usual_prefixes() {
 
 # Launchers, wrapper scripts and symlinks all hide where nvcc lives, so nvcc is asked.
 everyarch_home_of_nvcc() {
-  everyarch_directory=$(everyarch_run everyarch-nvcc -- --dryrun -c conftest.cu 2>&1 | sed -n 's/^#\$ _HERE_=//p')
+  everyarch_directory=$(everyarch_run nvcc -- --dryrun -c conftest.cu 2>&1 | sed -n 's/^#\$ _HERE_=//p')
   test -n "$everyarch_directory" && everyarch_name_of "$everyarch_directory/.."
 }
 
@@ -162,7 +162,7 @@ everyarch_ask_for_directories() {
       return 1
       ;;
   esac
-  everyarch_version_text=$(everyarch_run everyarch-nvcc -- --version)
+  everyarch_version_text=$(everyarch_run nvcc -- --version)
   CUDA_VERSION=$(printf '%s\n' "$everyarch_version_text" | sed -n 's/.*release \([0-9]*\.[0-9]*\),.*/\1/p')
   test -n "$CUDA_VERSION" ||
     everyarch_give_up "$everyarch_nvcc --version names no CUDA release. Set NVCC to NVIDIA's nvcc." || return

@@ -1,4 +1,4 @@
-# Reads a SPEC and tells everyarch-plan.awk what each item asks for.
+# Reads a SPEC and tells plan.awk what each item asks for.
 # Part of the everyarch kit; BSD-3-Clause.
 
 function define_grammar(    target, targets) {

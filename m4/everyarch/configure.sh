@@ -5,14 +5,14 @@
 # on whether anyone asked for CUDA. A mistake of the user's always stops configure: before it goes
 # on without a toolkit, it makes sure that the toolkit fails without the user's settings too.
 
-# shellcheck source=m4/everyarch-find.sh
-. "$everyarch_kit/everyarch-find.sh"
-# shellcheck source=m4/everyarch-plan.sh
-. "$everyarch_kit/everyarch-plan.sh"
-# shellcheck source=m4/everyarch-probe.sh
-. "$everyarch_kit/everyarch-probe.sh"
-# shellcheck source=m4/everyarch-summary.sh
-. "$everyarch_kit/everyarch-summary.sh"
+# shellcheck source=m4/everyarch/find.sh
+. "$everyarch_kit/find.sh"
+# shellcheck source=m4/everyarch/plan.sh
+. "$everyarch_kit/plan.sh"
+# shellcheck source=m4/everyarch/probe.sh
+. "$everyarch_kit/probe.sh"
+# shellcheck source=m4/everyarch/summary.sh
+. "$everyarch_kit/summary.sh"
 
 everyarch_clear_device_code() {
   everyarch_have_nvcc=no

@@ -30,7 +30,7 @@ function cmake_list(    i, list) {
 }
 
 function print_coverage(prefix,    i, gpu, state, image, line, jit_driver) {
-  jit_driver = driver_for(read_release(), ENVIRON["everyarch_kit"] "/everyarch-drivers.tsv")
+  jit_driver = driver_for(read_release(), ENVIRON["everyarch_kit"] "/drivers.tsv")
   for (i = 1; i <= n_gpus; i++) {
     gpu = gpus[i]
     state = verdict(plan, gpu)
@@ -74,7 +74,7 @@ BEGIN {
   min_arch = ENVIRON["everyarch_min_arch"] + 0
   trimming = ENVIRON["everyarch_trimming"] == "yes"
   whole_plan = ENVIRON["everyarch_whole_plan"]
-  read_catalogue(ENVIRON["everyarch_kit"] "/everyarch-gpus.tsv")
+  read_catalogue(ENVIRON["everyarch_kit"] "/gpus.tsv")
   read_toolkit()
   list_gpus(tolower(ENVIRON["everyarch_host"]))
   define_grammar()

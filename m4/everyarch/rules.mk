@@ -57,7 +57,7 @@ everyarch_in_parallel = $(and $(filter jobserver,$(everyarch_nvcc_features)),$(f
 # $1 is the target's prefix, $2 the silent rules' label.
 everyarch_nvcc = $(strip $(call everyarch_check,$1))$(if $(everyarch_in_parallel),+)$(if $(AM_V_at),@echo "  $2" $@;) \
   NVCC=$(call everyarch_quote,$(NVCC)) CUDAHOSTCXX=$(call everyarch_quote,$(CUDAHOSTCXX)) CXX=$(call everyarch_quote,$(CXX)) \
-  $(SHELL) $(everyarch_kit)/everyarch-compile $@ --release=$(CUDA_VERSION) '--signature=$(call everyarch_signature,$1)' \
+  $(SHELL) $(everyarch_kit)/compile $@ --release=$(CUDA_VERSION) '--signature=$(call everyarch_signature,$1)' \
   $(if $(filter seed,$(everyarch_nvcc_features)),--seed) \
   $(if $(filter %.lo,$@),--:libtool $(LIBTOOL) --silent --tag=CC $(call everyarch_own,$1,LIBTOOLFLAGS,AM_LIBTOOLFLAGS) $(LIBTOOLFLAGS)) \
   --:cxx $(CXX) --:cxx $(CUDAHOSTCXX) --:host $(DEFS) $(DEFAULT_INCLUDES) $(INCLUDES) $(call everyarch_host_flags,$1) \

@@ -15,11 +15,11 @@ everyarch_run_line() (
 )
 
 everyarch_run_nvcc() {
-  everyarch_run_line "sh $(everyarch_quote "$everyarch_kit/everyarch-compile") conftest.o --:cxx $CXX --:cxx $CUDAHOSTCXX \
+  everyarch_run_line "sh $(everyarch_quote "$everyarch_kit/compile") conftest.o --:cxx $CXX --:cxx $CUDAHOSTCXX \
 --:host $CPPFLAGS $CXXFLAGS --:nvcc $NVCCFLAGS --:kit $everyarch_probe_gencode $everyarch_compression_flags $*"
 }
 
-everyarch_nvcc_accepts() { everyarch_run everyarch-nvcc -- --dryrun -c conftest.cu "$@" >/dev/null 2>&1; }
+everyarch_nvcc_accepts() { everyarch_run nvcc -- --dryrun -c conftest.cu "$@" >/dev/null 2>&1; }
 
 # The three commands of AC_LANG([CUDA]).
 everyarch_compile_probe() { test -n "$CUDA_GENCODE" && everyarch_run_nvcc --:source conftest.cu; }

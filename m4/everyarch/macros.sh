@@ -1,5 +1,5 @@
-# shellcheck shell=sh disable=SC2154 # everyarch-compile sets flags, newline, section and staged
-# Makes the preprocessor's options act once, for everyarch-compile. Part of the everyarch kit; BSD-3-Clause.
+# shellcheck shell=sh disable=SC2154 # compile sets flags, newline, section and staged
+# Makes the preprocessor's options act once, for compile. Part of the everyarch kit; BSD-3-Clause.
 #
 # nvcc runs its host compiler to preprocess a file, and again to compile the result. What it gets
 # through -Xcompiler goes to both runs, so a macro would come back after the source's #undef and be

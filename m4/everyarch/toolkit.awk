@@ -11,7 +11,7 @@ function ask(command,    line) {
   return answer[n_answer] ~ / 0$/
 }
 
-function ask_nvcc(flags) { return ask("sh \"$everyarch_kit/everyarch-nvcc\" -- " flags) }
+function ask_nvcc(flags) { return ask("sh \"$everyarch_kit/nvcc\" -- " flags) }
 function nvcc_accepts(flags) { return ask_nvcc("--dryrun -c everyarch.cu " flags) }
 
 function complaint(    i, text) {

@@ -28,7 +28,7 @@ everyarch_run_planner() {
     everyarch_whole_plan=$2 everyarch_trimming=$everyarch_from_environment everyarch_cross_compiling=$cross_compiling
     export everyarch_whole_plan everyarch_trimming everyarch_cross_compiling
     export everyarch_default everyarch_min_arch everyarch_share_frontend
-    everyarch_run everyarch-gencode --nvcc="$everyarch_nvcc $NVCCFLAGS" --host="$host_cpu" --format=record -- "$1" 2>conftest.log
+    everyarch_run gencode --nvcc="$everyarch_nvcc $NVCCFLAGS" --host="$host_cpu" --format=record -- "$1" 2>conftest.log
   )
   everyarch_status=$?
   everyarch_remarks=$(sed 's/^everyarch-gencode: \(warning: \)\{0,1\}//' conftest.log)
@@ -85,7 +85,7 @@ everyarch_choose_compression() {
   everyarch_zstd_driver=550
   # Empty for a toolkit newer than the table, whose driver certainly reads zstd.
   everyarch_toolkit_driver=$($AWK -v release="${CUDA_VERSION%.*}.0" '$1 "" == release { print $3 }' \
-    "$everyarch_kit/everyarch-drivers.tsv")
+    "$everyarch_kit/drivers.tsv")
   everyarch_zstd_raises_driver=no
   test "${everyarch_toolkit_driver:-$everyarch_zstd_driver}" -ge $everyarch_zstd_driver || everyarch_zstd_raises_driver=yes
 
