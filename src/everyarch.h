@@ -140,7 +140,7 @@ EVERYARCH_API everyarch_status everyarch_copy(everyarch_queue *queue, void *dst,
 
 /* Copies an array of 1 to EVERYARCH_MAX_DIMENSIONS dimensions, whose elements have any size and
  * alignment. Element (i, j, ...) is at i * strides[0] + j * strides[1] + ... bytes from its side's
- * pointer. Strides may be negative, and the source's may be 0. Put the densest dimension last.
+ * pointer. Strides may be negative, and the source's may be 0. The order of the dimensions does not matter.
  *
  * The two sides may lie in one array, but no byte may be both read and written, or written twice.
  * Writing a byte twice is always refused, and so is any overlap of two sides that have the same strides. Sides with

@@ -23,6 +23,8 @@ src_libcode_la_SOURCES = \
   src/core/buffer_checks.hpp \
   src/core/copy_checks.cpp \
   src/core/copy_checks.hpp \
+  src/core/dimensions.cpp \
+  src/core/dimensions.hpp \
   src/core/failure.hpp \
   src/core/formats.hpp \
   src/core/jobs.hpp \

@@ -3,29 +3,10 @@
 #include <algorithm>
 
 #include "core/buffer_checks.hpp"
+#include "core/dimensions.hpp"
 #include "core/strided_overlap.hpp"
 
 namespace everyarch {
-namespace {
-
-bool continues(const Dimension &outer, const Dimension &inner) {
-  const auto follows = [&](std::ptrdiff_t outer_stride, std::ptrdiff_t inner_stride) {
-    std::ptrdiff_t whole = 0;
-    return !__builtin_mul_overflow(inner.extent, inner_stride, &whole) && whole == outer_stride;
-  };
-  return follows(outer.dst_stride, inner.dst_stride) && follows(outer.src_stride, inner.src_stride);
-}
-
-void add_outer_dimension(StridedJob &job, const Dimension &outer) {
-  if (job.n_dims == 0 && continues(outer, {job.row_bytes, 1, 1}))
-    job.row_bytes *= outer.extent;
-  else if (job.n_dims > 0 && continues(outer, job.dims[job.n_dims - 1]))
-    job.dims[job.n_dims - 1].extent *= outer.extent;
-  else
-    job.dims[job.n_dims++] = outer;
-}
-
-}  // namespace
 
 void check_copy(const everyarch_copy_item &item) {
   if (item.bytes == 0) return;
@@ -52,8 +33,7 @@ StridedJob checked_strided_copy(void *dst, const std::ptrdiff_t *dst_strides, co
   if (src_strides == nullptr) refuse("src_strides is NULL.");
   if (element_bytes == 0 || std::count(extents, extents + n_dims, 0) > 0) return {};
 
-  StridedJob job{static_cast<std::byte *>(dst), static_cast<const std::byte *>(src), element_bytes, 0, {}};
-  job.dims.fill({1, 0, 0});
+  StridedJob given{static_cast<std::byte *>(dst), static_cast<const std::byte *>(src), element_bytes, 0, {}};
   Reach dst_reach("dst", dst, element_bytes);
   Reach src_reach("src", src, element_bytes);
   auto total = static_cast<std::ptrdiff_t>(element_bytes);
@@ -63,12 +43,13 @@ StridedJob checked_strided_copy(void *dst, const std::ptrdiff_t *dst_strides, co
       refuse("the product of the extents and element_bytes overflows.");
     dst_reach.step(extents[i], dst_strides[i]);
     src_reach.step(extents[i], src_strides[i]);
-    add_outer_dimension(job, {extents[i], dst_strides[i], src_strides[i]});
+    given.dims[given.n_dims++] = {extents[i], dst_strides[i], src_strides[i]};
   }
   if (const auto crowded = crowded_dimension(dst_strides, extents, n_dims, element_bytes))
     refuse("dst_strides[", *crowded, "] is ", dst_strides[*crowded], ", so elements of ", element_bytes,
            " bytes would overlap. Strides are in bytes.");
-  if (reads_what_it_writes(job))
+  const StridedJob job = with_ordered_dimensions(given);
+  if (reads_what_it_writes(given, job))
     refuse("dst (", dst, ") and src (", src, ") overlap: the copy would write bytes that it also reads. ",
            "Copy through a third buffer.");
   return job;

@@ -15,7 +15,11 @@ struct Dimension {
   std::ptrdiff_t src_stride;
 };
 
-// Rows of contiguous bytes. Dimensions run from the innermost; those past n_dims have extent 1.
+// Rows of contiguous bytes, in a form that does not depend on the order or direction of the caller's dimensions:
+//   - Each of the first n_dims has an extent of at least 2. The rest are {1, 0, 0}.
+//   - Their dst_strides are at least row_bytes, and rise strictly. So dst is the lowest byte that is written.
+//     A src_stride may be negative or 0.
+//   - No dimension continues the row or another dimension on both sides: such are merged.
 struct StridedJob {
   std::byte *dst;
   const std::byte *src;

@@ -84,6 +84,15 @@ struct Starts {
   }
 };
 
+Walk along_both_sides(const StridedJob &job) {
+  Walk walk;
+  for (std::size_t i = 0; i < job.n_dims; ++i) {
+    walk.allow(size_of(job.dims[i].dst_stride), job.dims[i].extent - 1);
+    walk.allow(size_of(job.dims[i].src_stride), job.dims[i].extent - 1);
+  }
+  return walk;
+}
+
 }  // namespace
 
 // Two elements that meet differ in a widest dimension. So take at least one step along that, and try to get back
@@ -110,7 +119,7 @@ std::optional<std::size_t> crowded_dimension(const std::ptrdiff_t *strides, cons
 }
 
 // Walks up from the destination's lowest row and down from the source's highest, until the two meet.
-bool reads_what_it_writes(const StridedJob &job) {
+bool reads_what_it_writes(const StridedJob &given, const StridedJob &job) {
   Starts dst{address(job.dst), address(job.dst)};
   Starts src{address(job.src), address(job.src)};
   for (std::size_t i = 0; i < job.n_dims; ++i) {
@@ -118,13 +127,10 @@ bool reads_what_it_writes(const StridedJob &job) {
     src.step(job.dims[i].extent, job.dims[i].src_stride);
   }
   if (dst.low >= src.high + job.row_bytes || src.low >= dst.high + job.row_bytes) return false;
-  Walk walk;
-  for (std::size_t i = 0; i < job.n_dims; ++i) {
-    walk.allow(size_of(job.dims[i].dst_stride), job.dims[i].extent - 1);
-    walk.allow(size_of(job.dims[i].src_stride), job.dims[i].extent - 1);
-  }
+  Walk walk = along_both_sides(job);
+  const bool alike = walk.lengths() <= job.n_dims || along_both_sides(given).lengths() <= given.n_dims;
   return walk.reaches(src.high + job.row_bytes - 1 - dst.low, 2 * (job.row_bytes - 1),
-                      walk.lengths() <= job.n_dims ? SIZE_MAX : kMostTriesForUnlikeSides);
+                      alike ? SIZE_MAX : kMostTriesForUnlikeSides);
 }
 
 }  // namespace everyarch

@@ -14,7 +14,7 @@ std::optional<std::size_t> crowded_dimension(const std::ptrdiff_t *strides, cons
 
 // Whether a byte would be both read and written. Exact where both sides have the same strides, in any order and
 // direction. For other strides the search is cut short, and may miss an overlap; it never reports one that is not
-// there.
-bool reads_what_it_writes(const StridedJob &job);
+// there. `job` is `given` with its dimensions merged, after which the same strides may no longer look alike.
+bool reads_what_it_writes(const StridedJob &given, const StridedJob &job);
 
 }  // namespace everyarch

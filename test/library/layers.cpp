@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "core/copy_checks.hpp"
 #include "core/reduce_checks.hpp"
 #include "cpu/loops.hpp"
 #include "everyarch.hpp"
@@ -116,6 +117,46 @@ START_TEST(every_instruction_set_averages_integers_exactly) {
 }
 END_TEST
 
+// A box of 5 x 6 x 7 floats, whose planes lie apart in the source, described in every order and direction.
+START_TEST(the_back_ends_get_dimensions_in_one_form) {
+  constexpr std::array<everyarch::Dimension, 4> box{{{7, 4, 4}, {1, -9, 9}, {6, 32, 28}, {5, 192, -168}}};
+  std::array<std::byte, 2000> memory{};
+  std::array<std::size_t, 4> order{0, 1, 2, 3};
+  do {
+    for (unsigned reversed = 0; reversed < 16; ++reversed) {
+      std::byte *dst = memory.data();
+      const std::byte *src = &memory[1800];
+      std::array<std::size_t, 4> extents{};
+      std::array<std::ptrdiff_t, 4> to{};
+      std::array<std::ptrdiff_t, 4> from{};
+      for (std::size_t i = 0; i < 4; ++i) {
+        const auto [extent, dst_stride, src_stride] = box.at(order.at(i));
+        const std::ptrdiff_t direction = (reversed >> i & 1U) != 0 ? -1 : 1;
+        const auto steps = static_cast<std::ptrdiff_t>(direction < 0 ? extent - 1 : 0);
+        dst += steps * dst_stride;
+        src += steps * src_stride;
+        extents.at(i) = extent;
+        to.at(i) = direction * dst_stride;
+        from.at(i) = direction * src_stride;
+      }
+      const auto job = everyarch::checked_strided_copy(dst, to.data(), src, from.data(), extents.data(), 4, 4);
+      ck_assert(job.dst == memory.data() && job.src == &memory[1800] && job.row_bytes == 28 && job.n_dims == 2);
+      ck_assert(job.dims[0].extent == 6 && job.dims[0].dst_stride == 32 && job.dims[0].src_stride == 28);
+      ck_assert(job.dims[1].extent == 5 && job.dims[1].dst_stride == 192 && job.dims[1].src_stride == -168);
+      ck_assert(job.dims[2].extent == 1 && job.dims[3].extent == 1);
+    }
+  } while (std::next_permutation(order.begin(), order.end()));
+
+  // In Fortran's order, and with a dimension that interleaves between two that merge.
+  const std::array<std::size_t, 3> extents{2, 2, 5};
+  const std::array<std::ptrdiff_t, 3> to{2, 3, 4};
+  const std::array<std::ptrdiff_t, 3> from{1, 50, 2};
+  const auto job =
+      everyarch::checked_strided_copy(memory.data(), to.data(), &memory[1000], from.data(), extents.data(), 3, 1);
+  ck_assert(job.n_dims == 2 && job.dims[0].extent == 10 && job.dims[1].dst_stride == 3);
+}
+END_TEST
+
 static_assert(everyarch::TypeOf<std::int8_t>::value == EVERYARCH_I8 &&
               everyarch::TypeOf<long long>::value == EVERYARCH_I64);
 static_assert(everyarch::TypeOf<std::uint16_t>::value == EVERYARCH_U16 &&
@@ -161,5 +202,6 @@ Suite *make_suite() {
                              {every_instruction_set_gives_the_same_total, reference::kTypes.size()},
                              {every_instruction_set_converts_every_16_bit_float, 2},
                              {every_instruction_set_averages_integers_exactly, reference::kTypes.size()},
+                             {the_back_ends_get_dimensions_in_one_form},
                              {the_cxx_header_forwards_each_call}});
 }
