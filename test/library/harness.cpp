@@ -41,7 +41,7 @@ void expect_failure(everyarch_status got, everyarch_status status, const std::st
 }
 
 Buffer::Buffer(const Bytes &content, std::size_t offset, Role role)
-    : before_(kGuardBytes + offset),
+    : before_(role == kSource && !content.empty() ? offset : kGuardBytes + offset),
       size_(content.size()),
       after_(role == kSource ? 0 : kGuardBytes),
       memory_(role == kOnHost ? backend().allocate_on_host(before_ + size_ + after_)

@@ -39,7 +39,7 @@ void expect_failure(everyarch_status got, everyarch_status status, const std::st
 class Buffer {
  public:
   enum Role {
-    kSource,       // ends where its allocation ends, so that a memory checker sees reads past it
+    kSource,       // has only the offset around it, so that a memory checker sees reads outside it
     kDestination,  // has guard bytes on both sides
     kOnHost        // the same, where the host can reach it too
   };

@@ -3,6 +3,7 @@ slow_tests += test/library/large-on-host.sh
 if HAVE_CHECK
 check_LTLIBRARIES += test/library/libharness.la
 test_library_libharness_la_SOURCES = \
+  test/library/choices.hpp \
   test/library/harness.cpp \
   test/library/harness.hpp \
   test/library/main.cpp \
@@ -27,9 +28,13 @@ suites = \
   test/library/range-host \
   test/library/reduce-cuda \
   test/library/reduce-host \
+  test/library/reduce-shapes-cuda \
+  test/library/reduce-shapes-host \
   test/library/scalar-cuda \
   test/library/scalar-host \
   test/library/span-host \
+  test/library/strided-cuda \
+  test/library/strided-host \
   test/library/layers-host
 test_library_arguments_cuda_SOURCES = test/library/arguments.cpp test/library/on_cuda.cpp
 test_library_arguments_host_SOURCES = test/library/arguments.cpp test/library/on_host.cpp
@@ -43,8 +48,12 @@ test_library_range_cuda_SOURCES = test/library/range.cpp test/library/on_cuda.cp
 test_library_range_host_SOURCES = test/library/range.cpp test/library/on_host.cpp
 test_library_reduce_cuda_SOURCES = test/library/reduce.cpp test/library/on_cuda.cpp
 test_library_reduce_host_SOURCES = test/library/reduce.cpp test/library/on_host.cpp
+test_library_reduce_shapes_cuda_SOURCES = test/library/reduce_shapes.cpp test/library/on_cuda.cpp
+test_library_reduce_shapes_host_SOURCES = test/library/reduce_shapes.cpp test/library/on_host.cpp
 test_library_scalar_cuda_SOURCES = test/library/scalar.cpp test/library/on_cuda.cpp
 test_library_scalar_host_SOURCES = test/library/scalar.cpp test/library/on_host.cpp
+test_library_strided_cuda_SOURCES = test/library/strided.cpp test/library/on_cuda.cpp
+test_library_strided_host_SOURCES = test/library/strided.cpp test/library/on_host.cpp
 test_library_layers_host_SOURCES = test/library/layers.cpp test/library/on_host.cpp
 test_library_layers_host_LDADD = test/library/libharness.la src/libcode.la $(CUDA_LIBS)
 test_library_span_host_SOURCES = test/library/span.cpp test/library/on_host.cpp
