@@ -3,6 +3,7 @@ kitdir = $(pkgdatadir)/m4
 kit_DATA = m4/everyarch.am m4/everyarch.m4
 kitprivatedir = $(kitdir)/everyarch
 kitprivate_DATA = \
+  m4/everyarch/LICENSE \
   m4/everyarch/configure.sh \
   m4/everyarch/coverage.awk \
   m4/everyarch/drivers.tsv \
@@ -18,7 +19,7 @@ kitprivate_DATA = \
   m4/everyarch/summary.sh \
   m4/everyarch/toolkit.awk
 # Installed as data, because --program-suffix would rename scripts, and these find each other by name.
-kit_scripts = m4/everyarch/compile m4/everyarch/gencode m4/everyarch/nvcc
+kit_scripts = m4/everyarch/compile m4/everyarch/gencode m4/everyarch/host-flags m4/everyarch/nvcc
 kitprivate_DATA += $(kit_scripts)
 dist_pkgdata_DATA = contrib/everyarchize
 

@@ -99,7 +99,7 @@ AC_REQUIRE([AC_CANONICAL_HOST])dnl
 AC_REQUIRE([AC_PROG_AWK])dnl
 AC_REQUIRE([AC_PROG_CC])dnl
 AC_REQUIRE([_EVERYARCH_CXX])dnl
-m4_map_args_w([rules.mk compile macros.sh nvcc gencode configure.sh find.sh probe.sh plan.sh summary.sh
+m4_map_args_w([LICENSE host-flags rules.mk compile macros.sh nvcc gencode configure.sh find.sh probe.sh plan.sh summary.sh
   coverage.awk gencode.awk plan.awk spec.awk toolkit.awk drivers.tsv gpus.tsv], [_EVERYARCH_DISTRIBUTE(], [)])dnl
 AC_ARG_WITH([cuda], [AS_HELP_STRING([--with-cuda@<:@=DIR@:>@],
   [use the CUDA toolkit in DIR; the default is the first of NVCC, CUDA_HOME, CUDA_PATH, PATH and the usual prefixes])])
