@@ -21,4 +21,5 @@ printf '%s\n' '#include <everyarch.h>' '#include <stdio.h>' 'int main(void) { re
   succeeds ${build_cc:?} -I"$top_srcdir/src" -c images.c
   succeeds "$top_builddir/libtool" --tag=CXX --mode=link ${build_cxx:?} images.o "$top_builddir/libeveryarch.la" -no-install -o images
 }
-equal "$(./images)" "$planned_images"
+# Another libeveryarch on the user's search path would win over the run path.
+equal "$(LD_LIBRARY_PATH=$top_builddir/.libs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} ./images)" "$planned_images"
