@@ -7,6 +7,7 @@ nobase_dist_doc_DATA = \
   docs/internals.md \
   docs/kit.md \
   docs/library.md \
+  docs/makefiles.md \
   docs/migrating.md \
   docs/mpi.md \
   docs/packaging.md \

@@ -19,7 +19,7 @@ succeeds everyarch check .libs/hopper.o --images=sm_90,compute_90
 succeeds everyarch check .libs/libfoo.so --images=sm_80,sm_90,compute_90 --allow-partial
 
 names=$(./configure --help | grep -oE -e '--with-(cuda|nvcc)[a-z-]*' && sed -n 's/^\(CUDA[A-Z_]*\|NVCC[A-Z]*\) =.*/\1/p' Makefile)
-succeeds cat "$top_srcdir/docs/kit.md"
+succeeds cat "$top_srcdir/docs/kit.md" "$top_srcdir/docs/makefiles.md"
 for name in $names; do printed "\`$name"; done
 
 succeeds make distclean
