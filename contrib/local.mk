@@ -4,22 +4,21 @@ kit_DATA = m4/everyarch.am m4/everyarch.m4
 kitprivatedir = $(kitdir)/everyarch
 kitprivate_DATA = \
   m4/everyarch/LICENSE \
-  m4/everyarch/configure.sh \
+  m4/everyarch/common.sh \
   m4/everyarch/coverage.awk \
   m4/everyarch/drivers.tsv \
-  m4/everyarch/find.sh \
   m4/everyarch/gencode.awk \
   m4/everyarch/gpus.tsv \
   m4/everyarch/macros.sh \
+  m4/everyarch/names.awk \
   m4/everyarch/plan.awk \
-  m4/everyarch/plan.sh \
-  m4/everyarch/probe.sh \
   m4/everyarch/rules.mk \
   m4/everyarch/spec.awk \
-  m4/everyarch/summary.sh \
+  m4/everyarch/summary.awk \
   m4/everyarch/toolkit.awk
 # Installed as data, because --program-suffix would rename scripts, and these find each other by name.
-kit_scripts = m4/everyarch/compile m4/everyarch/gencode m4/everyarch/host-flags m4/everyarch/nvcc
+kit_scripts = m4/everyarch/compile m4/everyarch/find m4/everyarch/gencode m4/everyarch/host-flags m4/everyarch/nvcc \
+  m4/everyarch/probe
 kitprivate_DATA += $(kit_scripts)
 dist_pkgdata_DATA = contrib/everyarchize
 

@@ -1,5 +1,6 @@
-# Which image runs on which GPU. Part of the everyarch kit; BSD-3-Clause.
+# Which image runs on which GPU. Part of the everyarch kit; 0BSD, see LICENSE.
 #
+# Reads gpus.tsv into products[GPU], tegra[GPU], generation_member[NAME, GPU], renamed_to and renamed_from.
 # A GPU is a number such as 86, an image a name such as sm_90a or compute_120,
 # and a set of images an array indexed by name.
 
@@ -14,7 +15,11 @@ function read_catalogue(file,    line, field, number, former) {
   while ((getline line < file) > 0) {
     if (line ~ /^#/) continue
     split(line, field, "\t")
+    if (field[1] == "before") name_prefixes = "^(" field[2] ")"
+    if (field[1] == "after") name_suffixes = "(" field[2] ")$"
+    if (field[1] !~ /^[0-9]/) continue
     number = label(field[1], field)
+    learn_names(number, field[4] ", " field[6])
     if (field[5] != "") {
       former = label(field[5], field)
       renamed_to[former] = number

@@ -1,21 +1,46 @@
-# The planner's main program and its output formats; everyarch-gencode starts it.
-# Part of the everyarch kit; BSD-3-Clause.
+# The planner's main program and its output formats. Part of the everyarch kit; 0BSD, see LICENSE.
+#
+# gencode starts it, and hands over its options as the variables that BEGIN reads. A record has these lines:
+#
+#   spec, spec_source       the SPEC that was used, on one line, and where it came from
+#   gencode, images         the plan as nvcc's flags and as names; result is the names with their source
+#   lowest, highest         its lowest and highest architecture; lowest_gencode is the flag for the former
+#   compression_flags       for nvcc; compression says it in words, and driver names the oldest that will do
+#   gpu, hole               one for each row of the coverage table, and for each GPU in a hole
+#   warning, problem        as in common.sh, and with the same exit status
+#
+# The record of a subset has only gencode, images and result.
 
-function say(text) { print "everyarch-gencode: " text | "cat >&2"; close("cat >&2") }
-function fail(text) { say(text); exit 2 }
-# For configure, a toolkit that cannot serve a sound SPEC is not the same as a mistake in the SPEC.
-function fail_for_toolkit(text) { say(text); exit (ENVIRON["everyarch_format"] == "record" ? 3 : 2) }
-function warn(text) { if (!(text in warned)) say("warning: " text); warned[text] = 1 }
+function say(kind, text) {
+  if (format == "record") print kind "=" text
+  else {
+    print "everyarch-gencode: " (kind == "warning" ? "warning: " : "") text | "cat >&2"
+    close("cat >&2")
+  }
+}
+
+function fail(text) { say("problem", (format == "record" && blamed != "" ? blamed ": " : "") text); exit 2 }
+function warn(text) { if (!(text in warned)) say("warning", text); warned[text] = 1 }
+
+# A toolkit that cannot serve a SPEC that the user never wrote is no mistake of the user's.
+function fail_for_toolkit(text) {
+  if (format != "record" || spec_source !~ /^the /) fail(text)
+  say("problem", text)
+  exit 3
+}
 
 function quote(item) {
   gsub(/[\001-\037\177]/, "?", item)
   return "'" (length(item) > 120 ? substr(item, 1, 120) "..." : item) "'"
 }
 
-function driver_for(release, file,    line, field) {
+# The oldest driver that knows a toolkit's PTX. Empty for a toolkit that is newer than the table.
+function driver_for(toolkit,    file, line, field, driver) {
+  file = ENVIRON["everyarch_kit"] "/drivers.tsv"
   while ((getline line < file) > 0)
-    if (split(line, field, "\t") && field[1] "" == release) return "driver " field[3]
-  return "a driver for CUDA " release
+    if (split(line, field, "\t") && field[1] "" == toolkit) driver = field[3]
+  close(file)
+  return driver ""
 }
 
 function image_names(    i, names) {
@@ -29,8 +54,23 @@ function cmake_list(    i, list) {
   return list
 }
 
+# PyTorch has no word for PTX without its cubin.
+function torch_list(    number, suffixes, s, target, list) {
+  split(",a,f", suffixes, ",")
+  for (number = lowest_listed; number <= highest_listed; number++)
+    for (s = 1; s <= 3; s++) {
+      target = number suffixes[s]
+      if (!(("sm_" target) in plan) && !(("compute_" target) in plan)) continue
+      if (!(("sm_" target) in plan)) warn("PyTorch cannot build compute_" target " alone, so this list also builds sm_" target ".")
+      list = list (list == "" ? "" : ";") dotted(number) suffixes[s] (("compute_" target) in plan ? "+PTX" : "")
+    }
+  return list
+}
+
 function print_coverage(prefix,    i, gpu, state, image, line, jit_driver) {
-  jit_driver = driver_for(read_release(), ENVIRON["everyarch_kit"] "/drivers.tsv")
+  read_release()
+  jit_driver = driver_for(release)
+  jit_driver = jit_driver == "" ? "a driver for CUDA " release : "driver " jit_driver
   for (i = 1; i <= n_gpus; i++) {
     gpu = gpus[i]
     state = verdict(plan, gpu)
@@ -48,44 +88,91 @@ function print_holes(prefix,    holes, n_holes, i, gpu, number) {
     gpu = holes[i]
     for (number = gpu; number >= lowest_listed; number--)
       if ((number in listed) && runs_on("sm_" number, gpu)) break
-    print prefix "no device code will run on " dotted(gpu) ((gpu in products) ? " (" products[gpu] ")" : "") ": " \
+    print prefix "no device code will run on " described(gpu) ": " \
       (number >= lowest_listed ? "add sm_" number " to the SPEC" : "this toolkit has no cubin for it")
   }
 }
 
-# One run answers all that configure asks.
-function print_record() {
-  print "flags " gencode_flags()
-  print "images " image_names()
-  if (whole_plan != "") return
-  print "probe -gencode=" plan[lowest_image()]
-  print_coverage("gpu ")
-  print_holes("hole ")
+# zstd is smallest, but needs driver 550, which is more than the toolkits before CUDA 13 ask for.
+function print_compression(    base, raises, mode, text) {
+  base = driver_for(int(release) ".0")
+  raises = base != "" && base + 0 < 550
+  mode = compress == "auto" && !raises && nvcc_accepts("--compress-mode=size") ? "size" : compress
+  if (mode == compress && mode != "auto" && mode != "no" && !nvcc_accepts("--compress-mode=" mode))
+    fail("the nvcc of CUDA " release " has no compression mode '" mode "'. Use --with-nvcc-compress=auto, or a newer toolkit.")
+  # A mode alone leaves ordinary cubins raw.
+  print "compression_flags=" (mode == "no" ? "--no-compress" : "-Xfatbin=-compress-all" (mode == "auto" ? "" : " --compress-mode=" mode))
+  text = mode == "no" ? "none" : mode == "auto" ? "nvcc's default codec, on cubins too" : mode (mode == "speed" ? " (LZ4)" : " (zstd)")
+  print "compression=" text
+  if (raises && text ~ /zstd/) print "driver=550 or newer, raised from " base " by --with-nvcc-compress=" mode
+  else print "driver=" (base == "" ? "one for CUDA " int(release) ".0" : base) " or newer"
 }
 
-function lowest_image(    i, lowest) {
-  lowest = order[1]
+function print_record(    shown) {
+  if (whole_plan == "") {
+    blamed = ""
+    read_release()
+    print_compression()
+    shown = spec == "default" ? project_default : spec
+    gsub(/[\t\r\n ]+/, " ", shown)
+    print "spec=" (length(shown) > 200 ? substr(shown, 1, 200) "..." : shown) "\nspec_source=" spec_source
+    print "lowest=" image_number(outermost_image(-1)) "\nhighest=" image_number(outermost_image(1))
+    print "lowest_gencode=-gencode=" plan[outermost_image(-1)]
+    print_coverage("gpu=")
+    print_holes("hole=")
+  }
+  print "gencode=" gencode_flags() "\nimages=" image_names()
+  print "result=" (n_images ? image_names() : "none") (whole_plan == "" ? " (from " spec_source ")" : "")
+}
+
+# The first image with the lowest number if direction is -1, and with the highest if it is 1.
+function outermost_image(direction,    i, found) {
+  found = order[1]
   for (i = 2; i <= n_images; i++)
-    if (image_number(order[i]) < image_number(lowest)) lowest = order[i]
-  return lowest
+    if ((image_number(order[i]) - image_number(found)) * direction > 0) found = order[i]
+  return found
+}
+
+# A SPEC from the environment was written for no project in particular, so it is trimmed to this one.
+function try_variable(name) {
+  if (ENVIRON[name] == "") return 0
+  if (name == "CUDAARCHS" && tolower(ENVIRON[name]) ~ /^[ \t"']*rapids[ \t\r\n"']*$/) {
+    warn("CUDAARCHS=RAPIDS means something only to the build system of RAPIDS, so it is ignored.")
+    return 0
+  }
+  spec = ENVIRON[name]
+  blamed = spec_source = name
+  return trimming = 1
+}
+
+function choose_spec() {
+  project_default = ENVIRON["everyarch_default"] == "" ? "all" : ENVIRON["everyarch_default"]
+  if (ENVIRON["everyarch_has_spec"] == "yes") {
+    spec = ENVIRON["everyarch_spec"]
+    blamed = ENVIRON["everyarch_source"]
+    spec_source = blamed == "" ? "a command line" : blamed
+  } else if (!try_variable("CUDAARCHS") && !try_variable("NVCC_GENCODE")) {
+    spec = "default"
+    blamed = spec_source = ENVIRON["everyarch_default"] == "" ? "the default" : "the project's default"
+  }
 }
 
 BEGIN {
-  min_arch = ENVIRON["everyarch_min_arch"] + 0
-  trimming = ENVIRON["everyarch_trimming"] == "yes"
-  whole_plan = ENVIRON["everyarch_whole_plan"]
+  min_arch += 0
+  whole_plan = ENVIRON["everyarch_subset_of"]
+  choose_spec()
   read_catalogue(ENVIRON["everyarch_kit"] "/gpus.tsv")
   read_toolkit()
   list_gpus(tolower(ENVIRON["everyarch_host"]))
   define_grammar()
-  read_spec(ENVIRON["everyarch_spec"])
+  read_spec(spec)
   finish_spec()
   make_plan()
 
-  format = ENVIRON["everyarch_format"]
   if (format == "flags") print gencode_flags()
   else if (format == "images") print image_names()
   else if (format == "cmake") print cmake_list()
+  else if (format == "torch") print torch_list()
   else if (format == "coverage") print_coverage("")
   else print_record()
 }

@@ -1,4 +1,6 @@
-# Turns what a SPEC asks for into a plan. Part of the everyarch kit; BSD-3-Clause.
+# Turns what a SPEC asks for into a plan. Part of the everyarch kit; 0BSD, see LICENSE.
+#
+# The want_ functions collect the items, and make_plan leaves the images in order[1..n_images]. Between them stand:
 #
 # members[N]         architectures of the sets (all, ranges, generations)
 # with_ptx[NAME]     generations that were named with +PTX
@@ -45,15 +47,52 @@ function reject_empty_set(item) {
     fail_for_toolkit("this toolkit has none of " quote(item) ". It builds " listed_numbers() "; choose among those.")
 }
 
-function want_present_gpus(item, must_exist,    numbers, i) {
-  i = present_gpus(numbers)
-  if (!i && must_exist)
-    fail(quote(item) " found no GPU on this machine. Name the architecture of the GPUs that will run the code, as in 90.")
-  if (!i) {
-    warn(quote(item) " found no GPU on this machine, so it means all.")
-    want_range(item, 0, FUTURE)
+# The best image of this toolkit that a GPU would load: a cubin if there is one, else PTX. Empty if there is none.
+function best_image_for(gpu,    number, candidates) {
+  for (number in listed)
+    if (number + 0 >= min_arch) candidates["sm_" number] = candidates["compute_" number] = 1
+  return loaded_image(candidates, gpu)
+}
+
+function why_unserved(gpu) {
+  if (gpu < min_arch) return "but this project needs architecture " min_arch " or newer."
+  return "but this toolkit starts at " lowest_listed ". Use an older toolkit for that GPU."
+}
+
+function described(gpu) { return dotted(gpu) (products_of(gpu) == "" ? "" : " (" products_of(gpu) ")") }
+function products_of(gpu) { return (gpu in products) ? products[gpu] : "" }
+
+# The driver knows a renamed chip by its newer number, whatever the toolkit calls it.
+function as_listed(gpu) { return (gpu in renamed_from) && (renamed_from[gpu] in listed) ? renamed_from[gpu] : gpu }
+
+function want_present_gpus(item, must_work,    numbers, n, i, image, trouble) {
+  if (!(n = present_gpus(numbers))) trouble = "found no GPU on this machine."
+  for (i = 1; i <= n; i++)
+    if (whole_plan == "" && best_image_for(as_listed(numbers[i] + 0)) == "")
+      trouble = "found a GPU of capability " described(numbers[i] + 0) ", " why_unserved(numbers[i] + 0)
+  if (trouble != "") {
+    if (must_work) fail(quote(item) " " trouble " " (n ? "Or name" : "Name") " the architecture of the GPUs that will run the code, as in 90.")
+    warn(quote(item) " " (n ? trouble " So" : "found no GPU on this machine, so") " it means all.")
+    return want_range(item, 0, FUTURE)
   }
-  for (; i > 0; i--) want(item, "sm_" numbers[i])
+  for (i = 1; i <= n; i++) {
+    image = best_image_for(as_listed(numbers[i] + 0))
+    if (whole_plan == "" && !(as_listed(numbers[i] + 0) in listed))
+      warn(quote(item) " found a GPU of capability " described(numbers[i] + 0) ", which this toolkit lacks. It gets " image \
+        (image_kind(image) == "sm" ? ", which runs on it." : ", which its driver compiles.") " A newer toolkit would build for it.")
+    want(item, image == "" ? "sm_" numbers[i] : image)
+  }
+}
+
+function want_named_gpu(item, gpu, with_its_ptx,    image) {
+  gpu = as_listed(gpu)
+  if (!(gpu in listed) && gpu >= min_arch && whole_plan == "") {
+    image = best_image_for(gpu)
+    fail_for_toolkit(quote(item) " has capability " dotted(gpu) ", " (image == "" ? why_unserved(gpu) : \
+      "which this toolkit lacks. Write " image ", which runs on it, or use a newer toolkit."))
+  }
+  want(item, "sm_" gpu)
+  if (with_its_ptx) want(item, "compute_" gpu)
 }
 
 function exclude(item, number) {
@@ -222,7 +261,7 @@ function make_plan() {
     plan_named_images()
     plan_sets()
     plan_loaded_ptx()
-    if (ENVIRON["everyarch_share_frontend"] == "yes") share_front_ends()
+    if (share_frontend == "yes") share_front_ends()
   }
   sort_plan()
   if (n_images) confirm_with_nvcc()

@@ -1,5 +1,7 @@
 # Reads a SPEC and tells plan.awk what each item asks for.
-# Part of the everyarch kit; BSD-3-Clause.
+# Part of the everyarch kit; 0BSD, see LICENSE.
+#
+# read_spec takes the text, and finish_spec follows the last of it. Both call the want_ functions of plan.awk.
 
 function define_grammar(    target, targets) {
   NUMBER = "([1-9][0-9][0-9]?|[1-9][0-9]?[.][0-9])"
@@ -14,7 +16,7 @@ function define_grammar(    target, targets) {
 function read_spec(spec,    lower, used, n_items) {
   spec = as_typed_cleanly(spec)
   lower = tolower(spec)
-  for (n_items = 0; match(lower, /[^,; ]/); n_items++) {
+  for (n_items = 0; match(lower, /[^][,; ]/); n_items++) {
     spec = substr(spec, RSTART)
     lower = substr(lower, RSTART)
     used = read_item(spec, lower)
@@ -55,8 +57,11 @@ function read_item(spec, lower,    n, item) {
     read_flag(item, tolower(item))
     return n
   }
+  # What stands before the list in Spack and for nvc++.
+  if (match(lower, /^(cuda_arch:?=+|-gpu=)/)) return RLENGTH
+  if ((n = read_gpu_name(spec))) return n
   # A flag that is not understood is named whole, commas and all.
-  if (!match(lower, /^(-gencode|--generate-code|arch=)[^; ]*/)) match(lower, /^[^,; ]+/)
+  if (!match(lower, /^(-gencode|--generate-code|arch=)[^; ]*/)) match(lower, /^[^],; ]+/)
   n = RLENGTH
   read_word(substr(spec, 1, n), substr(lower, 1, n), substr(lower, n + 1, 3))
   return n
@@ -65,7 +70,7 @@ function read_item(spec, lower,    n, item) {
 function flag_length(lower,    n) {
   if (!match(lower, GENCODE_FLAG) && !match(lower, ARCH_FLAG) && !match(lower, CODE_FLAG)) return 0
   n = RLENGTH
-  return substr(lower, n + 1, 1) ~ /^[,; ]?$/ ? n : 0
+  return substr(lower, n + 1, 1) ~ /^[],; ]?$/ ? n : 0
 }
 
 function read_flag(item, flag,    value) {
@@ -139,7 +144,20 @@ function read_word(item, word, following,    bare) {
     want_if_loaded(item, "compute_" word)
   } else if (word ~ ("^(sm_?)?" NUMBER "[af]?(-real)?$")) want(item, "sm_" target_of(word))
   else if (word ~ ("^(compute_?" NUMBER "[af]?|" NUMBER "[af]?-virtual)$")) want(item, "compute_" target_of(word))
-  else reject_word(item, word, following)
+  else if (word ~ /^cc[1-9][0-9][0-9]?[af]?$/) want(item, "sm_" substr(word, 3))
+  else if (!read_kokkos_name(item, word)) reject_word(item, word, following)
+}
+
+# AMPERE80, alone or as CMake's -DKokkos_ARCH_AMPERE80=ON.
+function read_kokkos_name(item, word,    generation, number) {
+  sub(/^(-d)?kokkos_arch_/, "", word)
+  sub(/(:bool)?=on$/, "", word)
+  if (!match(word, /[1-9][0-9][0-9]?$/) || !((generation = substr(word, 1, RSTART - 1)) in generations)) return 0
+  number = substr(word, RSTART) + 0
+  if ((number in products) && !((generation, number) in generation_member))
+    fail(quote(item) " is no architecture, since " dotted(number) " is not of that generation. Write the number alone.")
+  want(item, "sm_" number)
+  return 1
 }
 
 # sm_9.0a-real gives 90a.
@@ -167,7 +185,7 @@ function read_default(item,    wishes_before) {
   if (reading_default) fail("the project's default SPEC refers to itself through " quote(item) ".")
   reading_default = 1
   wishes_before = n_wishes
-  read_spec(ENVIRON["everyarch_default"] == "" ? "all" : ENVIRON["everyarch_default"])
+  read_spec(project_default)
   if (n_wishes == wishes_before) want_range(item, 0, FUTURE)
   reading_default = 0
 }
@@ -179,6 +197,6 @@ function reject_word(item, word, following,    minor) {
   }
   if (word == "no" || word == "none" || word == "off")
     fail(quote(item) " would build no device code. Give architectures, or configure --without-cuda.")
-  fail(quote(item) " is not an architecture. Accepted: 80, 8.0, sm_80, 80-real, compute_80, 80-virtual, 8.0+PTX," \
-    " 90a, 75..90, ampere, all, all-major, native, no-tegra, -gencode=arch=compute_80,code=sm_80, -arch=sm_80.")
+  fail(quote(item) " is not an architecture or a known GPU. Accepted: 80, 8.0, sm_80, 80-real, compute_80, 80-virtual, 8.0+PTX," \
+    " 90a, 75..90, A100, ampere, all, all-major, native, no-tegra, -gencode=arch=compute_80,code=sm_80, -arch=sm_80.")
 }

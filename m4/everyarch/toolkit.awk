@@ -1,5 +1,6 @@
-# The planner's questions to nvcc. Part of the everyarch kit; BSD-3-Clause.
+# The planner's questions to nvcc. Part of the everyarch kit; 0BSD, see LICENSE.
 #
+# Sets listed[N] for each architecture that nvcc builds, lowest_listed, highest_listed and release.
 # Only words that matched the SPEC grammar reach these commands; paths travel in the environment.
 
 # Leaves the output in answer[1..n_answer] and returns whether the command succeeded.
@@ -12,7 +13,8 @@ function ask(command,    line) {
 }
 
 function ask_nvcc(flags) { return ask("sh \"$everyarch_kit/nvcc\" -- " flags) }
-function nvcc_accepts(flags) { return ask_nvcc("--dryrun -c everyarch.cu " flags) }
+# Without -c, because launchers such as sccache would take that for a compilation.
+function nvcc_accepts(flags) { return ask_nvcc("--dryrun everyarch.cu " flags) }
 
 function complaint(    i, text) {
   text = ""
@@ -38,9 +40,10 @@ function read_toolkit(    i, number) {
 }
 
 function read_release(    i) {
+  if (release != "") return
   ask_nvcc("--version")
   for (i = 1; i < n_answer; i++)
-    if (match(answer[i], /release [0-9]+\.[0-9]+/)) return substr(answer[i], RSTART + 8, RLENGTH - 8)
+    if (match(answer[i], /release [0-9]+\.[0-9]+/)) return release = substr(answer[i], RSTART + 8, RLENGTH - 8)
   fail_for_toolkit("nvcc --version names no release: " complaint())
 }
 
@@ -54,7 +57,8 @@ function listed_numbers(    number, text) {
 # Fills images[1..n] with what the last dry run would have put into the fatbin.
 function images_of_dry_run(images,    i, line, found, n) {
   n = 0
-  for (i = 1; i < n_answer; i++)
+  # The device link follows, with images of its own.
+  for (i = 1; i < n_answer && answer[i] !~ /^#\$ [^ ]*nvlink/; i++)
     for (line = answer[i]; match(line, /kind=(elf|ptx),sm=[0-9]+[af]?/); line = substr(line, RSTART + RLENGTH)) {
       found = substr(line, RSTART, RLENGTH)
       sub(/kind=elf,sm=/, "sm_", found)
@@ -66,7 +70,7 @@ function images_of_dry_run(images,    i, line, found, n) {
 
 # Not through -arch=native: with no GPU that warns, succeeds and builds nvcc's default.
 function present_gpus(numbers,    quoted) {
-  if (ENVIRON["everyarch_cross_compiling"] == "yes") return 0
+  if (cross == "yes") return 0
   quoted = nvcc_directory
   gsub(/'/, "'\"'\"'", quoted)
   if (!ask("'" quoted "/__nvcc_device_query'")) return 0

@@ -59,6 +59,8 @@ audit_judging = \
   src/audit/judge/diff.hpp \
   src/audit/judge/fit.cpp \
   src/audit/judge/fit.hpp \
+  src/audit/judge/gpu_names.cpp \
+  src/audit/judge/gpu_names.hpp \
   src/audit/judge/lists.cpp \
   src/audit/judge/lists.hpp \
   src/audit/judge/pairing.cpp \

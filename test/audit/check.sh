@@ -48,6 +48,10 @@ means "Jetson Orin Nano" 8.7
 means orin,nano "5.3 8.7"
 # Cards of several generations have this number.
 gate 2 --gpus="RTX 6000"
+printed "Quadro RTX 6000 (7.5) or RTX 6000 Ada (8.9)"
+grep -v '^#' "$top_srcdir/test/kit/gpu-names.tsv" | while IFS=$(printf '\t') read -r capability name; do
+  if [ "$capability" = several ]; then gate 2 --gpus="$name" && printed "could be"; else means "$name" "$capability"; fi
+done
 for gpu in 8 8,6 12; do
   gate 2 --gpus=$gpu
   printed ambiguous

@@ -43,6 +43,7 @@ driver() {
 equal "$(driver "sm_80 compute_80:isa87")" "525 570"
 equal "$(driver "sm_80:zstd compute_80:isa80")" "550 525"
 equal "$(driver "sm_80 compute_80:isa99")" "580 None"
+equal "$(driver "sm_80 compute_80:isa74") $(driver "sm_80 compute_80:isa86") $(driver "sm_80 compute_80:isa94")" "450 470 525 565 580 615"
 equal "$(driver sm_80)" "None None"
 
 fatbin linked "sm_90:2000:zstd sm_80:lz4 kind16_90 lto_90"

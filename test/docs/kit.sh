@@ -26,3 +26,16 @@ succeeds make distclean
 succeeds ./configure --without-cuda
 succeeds make
 succeeds everyarch check .libs/libfoo.so --images=none
+
+mkdir "$scratch/veto" "$scratch/plain"
+cd "$scratch/veto"
+follow docs/kit.md EVERYARCH_DISABLE
+
+cd "$scratch/plain"
+cp "$top_srcdir/contrib/examples/kit/saxpy.cu" .
+# Only the Autoconf of 2.69 needs these.
+for file in config.guess config.sub install-sh; do cp "$(automake --print-libdir)/$file" .; done
+follow docs/kit.md "Autoconf without Automake"
+succeeds everyarch check saxpy.o --images=sm_90,compute_90
+succeeds everyarch inspect saxpy.o
+not_printed raw

@@ -29,6 +29,6 @@ printed "WARNING: no device code will run on 8.0 (A100, A30): add sm_80"
 
 # A list that really shipped.
 succeeds plan 12.8 --format=record "52-real;61-real;75-real;86-real;89-real;90-virtual"
-equal "$(sed -n 's/^hole no device code will run on //p' "$scratch/out")" "6.0 (P100): add sm_60 to the SPEC
+equal "$(sed -n 's/^hole=no device code will run on //p' "$scratch/out")" "6.0 (P100): add sm_60 to the SPEC
 7.0 (V100): add sm_70 to the SPEC
 8.0 (A100, A30): add sm_80 to the SPEC"

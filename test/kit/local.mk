@@ -8,6 +8,7 @@ kit_tests = \
   test/kit/finding.sh \
   test/kit/flags.sh \
   test/kit/future-toolkit.sh \
+  test/kit/gpu-names.sh \
   test/kit/host-compiler.sh \
   test/kit/images.sh \
   test/kit/library.sh \
@@ -24,5 +25,5 @@ kit_tests = \
   test/kit/without-cuda.sh
 TESTS += $(kit_tests)
 slow_tests += test/kit/distcheck-library.sh test/kit/distcheck-shapes.sh
-EXTRA_DIST += $(kit_tests) test/kit/coverage.tsv test/kit/lib.sh test/kit/listing-nvcc \
+EXTRA_DIST += $(kit_tests) test/kit/coverage.tsv test/kit/gpu-names.tsv test/kit/lib.sh test/kit/listing-nvcc \
   test/kit/matrix test/kit/projects test/kit/spec.tsv

@@ -33,7 +33,7 @@ done
 
 blames NVCC_APPEND_FLAGS=--no-compress --with-nvcc-compress
 blames NVCC_PREPEND_FLAGS=--nonsense
-blames "NVCCFLAGS=-DA='1"
+blames "NVCCFLAGS=-DA='1" "unmatched quote"
 blames NVCCFLAGS=-ptx
 blames CUDAHOSTCXX=g++-none
 blames CUDAHOSTCXX="$scratch/other/g++"

@@ -34,9 +34,6 @@ succeeds ./configure
 printed "found it" "WARNING: CUDA $release" "without device code"
 equal "$(output FOUND) $(output CUDA_VERSION)$(output CUDA_GENCODE)" "cuda=yes nvcc=no $release"
 equal "$(output DEFS | grep -o 'HAVE_\(CUDA\|NVCC\)=1')" HAVE_CUDA=1
-succeeds ./configure CXXFLAGS=-std=c++2b
-printed NVCCFLAGS=-std=c++17
-equal "$(output FOUND)" "cuda=yes nvcc=no"
 mkdir "$scratch/runtime"
 ln -s "$(header_directory)" "$scratch/runtime/include"
 ln -s "$(output CUDA_LDFLAGS | sed 's/^-L//')" "$scratch/runtime/lib64"

@@ -41,3 +41,32 @@ printed "so it means all" "sm_75 sm_80"
 printf '#!/bin/sh\nprintf 90,80\n' >__nvcc_device_query
 chmod +x __nvcc_device_query
 equal "$(plan 13.0 --format=images native) $(plan 13.0 --format=images auto)" "sm_80 sm_90 sm_80 sm_90"
+
+# A GPU that the toolkit lacks gets what runs on it, and the message never blames a number that nobody wrote.
+has_gpus() { printf '#!/bin/sh\nprintf %s\n' "$1" >__nvcc_device_query; }
+has_gpus 190
+succeeds plan 13.0 --format=images native
+printed "capability 19.0, which this toolkit lacks" compute_121
+has_gpus 103
+equal "$(plan 12.8 --format=images native)" sm_100
+has_gpus 110
+equal "$(plan 12.9 --format=images native)" sm_101
+has_gpus 90,61
+fails plan 13.0 native
+printed "6.1 (P40, GTX 1080), but this toolkit starts at 75" "older toolkit"
+succeeds plan 13.0 --format=images auto
+printed "So it means all" "sm_75 sm_80"
+has_gpus 75
+fails plan 13.0 --min-arch=80 native
+printed "7.5 (T4, RTX 2080), but this project needs architecture 80"
+
+equal "$(plan 13.0 --format=torch 75,80,9.0a+PTX,120)" "7.5;8.0+PTX;9.0a+PTX;12.0+PTX"
+succeeds plan 13.0 --format=torch sm_80,compute_90
+printed "8.0;9.0+PTX" "also builds sm_90"
+equal "$(CUDAARCHS=RAPIDS NVCC_GENCODE=9.0 plan 13.0 --format=images 2>out)" sm_90
+printed "CUDAARCHS=RAPIDS" ignored
+
+# The planner and the summary need nothing of Autoconf.
+{ printf '%s\n' version=12.8 root=/opt/cuda source=PATH && plan 12.8 --format=record --compress=size --source=GPUS 80,90; } >record
+succeeds awk -f "$kit/everyarch/summary.awk" record
+printed "12.8 in /opt/cuda (from PATH)" "80,90 (from GPUS)" "size (zstd)" "550 or newer, raised from 525" "9.0    native sm_90"

@@ -43,6 +43,7 @@ const std::map<unsigned, Chip> &catalogue() {
   static const auto chips = [] {
     std::map<unsigned, Chip> read;
     for (const auto &row : rows_of(kGpuTable)) {
+      if (row[kCapability].find('.') == std::string::npos) continue;
       const unsigned gpu = without_dot(row[kCapability]);
       read[gpu] = {split(row[kGenerations], " "), row[kKind] == "tegra", row[kProducts], row[kOtherProducts]};
       if (row[kFormerCapability].empty()) continue;
@@ -60,6 +61,12 @@ const Chip &chip(unsigned gpu) {
   static const Chip unknown;
   const auto known = catalogue().find(gpu);
   return known != catalogue().end() ? known->second : unknown;
+}
+
+std::string name_ornaments(const std::string &side) {
+  for (const auto &row : rows_of(kGpuTable))
+    if (row[0] == side) return row[1];
+  throw std::logic_error("the table of GPUs has no row " + side);
 }
 
 std::string capability_of(unsigned gpu) {

@@ -23,6 +23,9 @@ const std::map<unsigned, Chip> &catalogue();
 // Without labels for an unknown number.
 const Chip &chip(unsigned gpu);
 
+// What may stand "before" or "after" a product's name, as an extended regular expression.
+std::string name_ornaments(const std::string &side);
+
 // As in "8.6", or "future".
 std::string capability_of(unsigned gpu);
 // With its products.
