@@ -70,7 +70,8 @@ tests:
 
 about:
   summary: Build CUDA code for every GPU with Autotools, audit the result, and copy and reduce
-  license: BSD-3-Clause AND MIT${{ "" if cuda_compiler_version == "None" else " AND Apache-2.0 AND Apache-2.0 WITH LLVM-exception AND BSL-1.0 AND LicenseRef-NVIDIA-End-User-License-Agreement" }}
+  license: BSD-3-Clause AND 0BSD AND MIT${{ "" if cuda_compiler_version == "None" else " AND Apache-2.0 AND Apache-2.0 WITH LLVM-exception AND BSL-1.0 AND LicenseRef-NVIDIA-End-User-License-Agreement" }}
   license_file:
     - COPYING
+    - m4/everyarch/LICENSE
     - licenses/

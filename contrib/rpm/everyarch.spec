@@ -47,7 +47,7 @@ library.
 
 %package kit
 Summary:        Autotools macros that build CUDA code for every GPU
-License:        BSD-3-Clause
+License:        BSD-3-Clause AND 0BSD
 BuildArch:      noarch
 Requires:       gawk
 Recommends:     autoconf automake libtool make
@@ -110,7 +110,7 @@ make audit DESTDIR=%{buildroot}
 %{_mandir}/man1/everyarch-bench.1*
 
 %files kit
-%license COPYING
+%license COPYING m4/everyarch/LICENSE
 %{_bindir}/everyarch-gencode
 %{_bindir}/everyarchize
 %{_datadir}/bash-completion/completions/everyarch-gencode

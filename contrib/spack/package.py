@@ -18,7 +18,7 @@ class Everyarch(AutotoolsPackage, CudaPackage):
     url = f"file://{os.getcwd()}/everyarch-1.1.0.tar.gz"
     manual_download = True
 
-    license("BSD-3-Clause")
+    license("BSD-3-Clause AND 0BSD")
 
     version("1.1.0")
 

@@ -3,6 +3,8 @@
 # shellcheck source=test/kit/lib.sh
 . "${top_srcdir:?}/test/kit/lib.sh"
 
+need autoconf git
+
 everyarchize() { sh "$top_srcdir/contrib/everyarchize" "$@"; }
 has_kit() { for file in "$kit"/everyarch.* "$kit"/everyarch/*; do cmp "$file" "$1/${file#"$kit"/}" || fail "$1 lacks ${file##*/}"; done; }
 
@@ -10,15 +12,77 @@ fails everyarchize
 printed "no configure.ac here"
 
 mkdir "a project" old bare
-printf 'dnl AC_CONFIG_MACRO_DIR([no])\r\nAC_CONFIG_MACRO_DIRS( [config/m4\r\n other])\r\n# AC_CONFIG_MACRO_DIR([no])\r\n' >"a project/configure.ac"
+printf 'AC_INIT([p], [1])\r\nAM_INIT_AUTOMAKE\r\ndnl AC_CONFIG_MACRO_DIR([no])\r\nAC_CONFIG_MACRO_DIRS( [config/m4\r\n other])\r\n# AC_CONFIG_MACRO_DIR([no])\r\n' >"a project/configure.ac"
 succeeds everyarchize "a project"
 has_kit "a project/config/m4"
 printed /config/m4/everyarch.am
 
 touch old/configure.ac bare/configure.ac
-echo "ACLOCAL_AMFLAGS = -I macros --install" >old/Makefile.am
+echo "ACLOCAL_AMFLAGS = --install \$(ACLOCAL_FLAGS) -Imacros" >old/Makefile.am
 succeeds everyarchize old
 has_kit old/macros
+
+# Only Autoconf can tell this directory. The project does not expand yet, and has a stale aclocal.m4.
+mkdir -p computed/src computed/docs
+cat >computed/configure.ac <<'EOF'
+AC_INIT([p], [1])
+AC_LANG_PUSH([CUDA])
+m4_define([D], [build/m4])
+AC_CONFIG_MACRO_DIR(D)
+EOF
+echo 'm4_include([gone.m4])' >computed/aclocal.m4
+succeeds everyarchize computed
+has_kit computed/build/m4
+equal "$(cd computed && echo *)" "aclocal.m4 build configure.ac docs src"
+
+# The advice is what the project still lacks.
+printed @CUDA_COMPILE@ EVERYARCH_CUDA
+not_printed Makefile.am AC_CONFIG_MACRO_DIR
+echo 'SUBDIRS = src docs' | tee computed/Makefile.am >computed/docs/Makefile.am
+echo 'k_SOURCES = k.cu' >computed/src/Makefile.am
+echo EVERYARCH_CUDA >computed/build/m4/gpu.m4
+succeeds everyarchize computed/build/m4
+# shellcheck disable=SC2016 # make's variable
+equal "$(sed 1d out)" '  src/Makefile.am:  include $(top_srcdir)/build/m4/everyarch.am'
+sed -n 's/.*:  //p' out >>computed/src/Makefile.am
+succeeds everyarchize computed
+printed "the project uses it"
+not_printed "git ignores"
+git init -q computed 2>/dev/null
+echo '*.m4' >computed/.gitignore
+succeeds everyarchize computed
+printed "git ignores these files in computed/build/m4: everyarch.m4" "git add --force"
+
+# A copy is updated where it is.
+sed -i 's/AC_CONFIG_MACRO_DIR(D)/AC_CONFIG_MACRO_DIRS([first D])/' computed/configure.ac
+succeeds everyarchize --check computed
+printed "computed/build/m4 is kit"
+
+# --check names each file, and writes nothing.
+echo "# mine" >>computed/build/m4/everyarch/find
+rm computed/build/m4/everyarch/LICENSE
+before=$(find computed -printf '%p %T@\n')
+fails everyarchize computed --check
+equal $status 1
+printed "everyarch/find is edited" "everyarch/LICENSE is missing"
+not_printed everyarch/probe
+equal "$(find computed -printf '%p %T@\n')" "$before"
+
+# Nothing of 1.0.0 stays in use, and what was edited or is the project's own stays.
+mkdir upgraded
+tar -xzf "$top_srcdir/test/releases/1.0.0/released.tar.gz" -C upgraded m4
+chmod -R u+w upgraded
+echo "dnl mine" >>upgraded/m4/everyarch-lang.m4
+echo "# mine" >>upgraded/m4/everyarch-gpus.tsv
+echo "the project's" >upgraded/m4/everyarch-notes.txt
+fails everyarchize --check upgraded/m4
+printed "everyarch.m4 is stale" "everyarch.mk is left over" "everyarch-lang.m4 is left over"
+succeeds everyarchize upgraded/m4
+printed "run autoreconf"
+equal "$(cd upgraded/m4 && echo *)" "everyarch everyarch-gpus.tsv~ everyarch-lang.m4~ everyarch-notes.txt everyarch.am everyarch.m4"
+equal "$(tail -q -n 1 upgraded/m4/*~ | xargs)" "# mine dnl mine"
+succeeds everyarchize --check upgraded/m4
+grep -q "^Copyright" upgraded/m4/everyarch/LICENSE || fail "the copy has no copyright line"
 
 cd bare
 succeeds everyarchize
@@ -46,27 +110,12 @@ has_kit m4
 equal "$(cat shared) $(readlink m4/everyarch/nvcc~)" "# shared ../../absent"
 [ ! -e absent ] || fail "a link was written through"
 
-# A file of the release is replaced without a backup. The stand-in for a later kit differs in every file.
-mkdir -p later/contrib later/m4/everyarch released
-cp "$top_srcdir/contrib/everyarchize" later/contrib
-for file in "$kit"/everyarch.* "$kit"/everyarch/*; do { cat "$file" && echo; } >"later/m4/${file#"$kit"/}"; done
-cat >released/everyarch.am <<'EOF'
-## Makes .cu files ordinary sources. Part of the everyarch kit; BSD-3-Clause.
-##
-## Automake drops sources for which it sees no suffix rule, so the rules are here.
-## The rest needs GNU make, and is in a file that Automake does not read.
-
-everyarch_kit = $(top_srcdir)/$(everyarch_kit_dir)
-include $(everyarch_kit)/everyarch.mk
-
-.cu.o:
-	$(everyarch_compile)
-.cu.lo:
-	$(everyarch_compile)
-EOF
-succeeds sh later/contrib/everyarchize released
-cmp later/m4/everyarch.am released/everyarch.am || fail "the released file was not updated"
-equal "$(find released -name '*~*')" ""
+mv m4/everyarch linked
+echo "# shared" >linked/find
+ln -s ../linked m4/everyarch
+succeeds everyarchize
+has_kit m4
+equal "$(cat linked/find)" "# shared"
 
 # A project's own file stays where it is.
 mkdir own

@@ -44,7 +44,7 @@ while read -r command; do
   done
 done <commands
 succeeds "$(grep /everyarchize commands)" .
-equal "$(echo everyarch*)" "$(cd "$top_srcdir/m4" && echo everyarch*)" "the installed kit"
+equal "$(echo everyarch* everyarch/*)" "$(cd "$top_srcdir/m4" && echo everyarch* everyarch/*)" "the installed kit"
 
 make_in_build uninstall DESTDIR="$root"
 equal "$(find "$root" ! -type d)" ""
@@ -54,10 +54,10 @@ equal "$(find "$root" -path '*/share/everyarch' -o -path '*/cmake/everyarch' -o 
 # shellcheck disable=SC2016 # make's spelling of the end of a line
 renamed='program_transform_name=s/$$/-1/'
 make_in_build install DESTDIR="$root" "$renamed"
-rm everyarch*
+rm -r everyarch*
 succeeds "$(find "$root" -name everyarchize-1)" .
 equal "$(echo everyarch*)" "$(cd "$top_srcdir/m4" && echo everyarch*)" "the kit under other names"
-succeeds ./everyarch-gencode --version
+succeeds ./everyarch/gencode --version
 succeeds "$(find "$root" -name everyarch-gencode-1)" --version
 make_in_build uninstall DESTDIR="$root" "$renamed"
 equal "$(find "$root" ! -type d)" ""

@@ -42,7 +42,7 @@ chmod -R u+w debian
 copyright_of() { sh debian/write-copyright "$1" licenses && cat "debian/$1.copyright"; }
 for name in CLI11 nlohmann_json CCCL; do put "licenses/$name.txt" "text of $name"; done
 succeeds copyright_of libeveryarch1
-printed "the everyarch authors" "is in contrib" "named by hand"
+printed "the everyarch authors" "License: 0BSD" "is in contrib" "named by hand"
 not_printed "text of"
 succeeds copyright_of everyarch-tools
 printed "named by hand" "text of CLI11" "text of nlohmann_json" "text of CCCL"

@@ -8,14 +8,14 @@ licences() { rpmspec --query --queryformat '%{name}: %{license}\n' "$@" "$top_sr
 
 nvidia=LicenseRef-NVIDIA-End-User-License-Agreement
 equal "$(licences)" "everyarch-devel: BSD-3-Clause
-everyarch-kit: BSD-3-Clause
+everyarch-kit: BSD-3-Clause AND 0BSD
 everyarch-tools: BSD-3-Clause AND MIT AND Apache-2.0 AND Apache-2.0 WITH LLVM-exception AND BSL-1.0 AND $nvidia
 everyarch: BSD-3-Clause AND $nvidia"
 equal "$(licences --without cuda)" "everyarch-devel: BSD-3-Clause
-everyarch-kit: BSD-3-Clause
+everyarch-kit: BSD-3-Clause AND 0BSD
 everyarch-tools: BSD-3-Clause AND MIT
 everyarch: BSD-3-Clause"
 
 # conda's one package holds all that these do.
 equal "$(sed -n 's/^  license: \(.*\)[$]{{.* else "\(.*\)" }}/everyarch-tools: \1\2/p' "$top_srcdir/contrib/conda/recipe.yaml")" \
-  "$(licences | grep tools)" "conda's licences"
+  "$(licences | sed -n '/tools/s/Clause/& AND 0BSD/p')" "conda's licences"

@@ -27,6 +27,7 @@ cp outputs "$scratch/outputs-before"
 wait_for_clock
 succeeds everyarchize
 not_printed "kept as"
+equal "$(echo m4/everyarch*)" "m4/everyarch m4/everyarch.am m4/everyarch.m4"
 equal "$(m4/everyarch/gencode --version)" "$(everyarch-gencode --version)"
 succeeds make clean
 works
