@@ -71,9 +71,25 @@ cudaError_t sum(const Buffers &, std::size_t, std::size_t, everyarch_type, cudaS
 }
 #endif
 
+struct AddComplex {
+  template <class Complex>
+  __host__ __device__ Complex operator()(const Complex &a, const Complex &b) const {
+    return {a.x + b.x, a.y + b.y};
+  }
+};
+
+template <class Complex>
+cudaError_t complex_total(void *scratch, std::size_t &scratch_bytes, const Buffers &at, int count,
+                          cudaStream_t stream) {
+  return cub::DeviceReduce::Reduce(scratch, scratch_bytes, static_cast<const Complex *>(at.srcs[0]),
+                                   reinterpret_cast<Complex *>(at.dst), count, AddComplex{}, Complex{}, stream);
+}
+
 cudaError_t total(void *scratch, std::size_t &scratch_bytes, const Buffers &at, std::size_t count, everyarch_type type,
                   cudaStream_t stream) {
   const auto n = static_cast<int>(count);
+  if (type == EVERYARCH_C64) return complex_total<float2>(scratch, scratch_bytes, at, n, stream);
+  if (type == EVERYARCH_C128) return complex_total<double2>(scratch, scratch_bytes, at, n, stream);
   if (type == EVERYARCH_I32)
     return cub::DeviceReduce::Max(scratch, scratch_bytes, static_cast<const int *>(at.srcs[0]),
                                   reinterpret_cast<int *>(at.dst), n, stream);

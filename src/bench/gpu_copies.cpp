@@ -1,5 +1,7 @@
 // The groups copy and strided.
+#include "bench/gpu_cases.hpp"
 #include "bench/groups.hpp"
+#include "bench/layouts.hpp"
 #include "bench/library_calls.hpp"
 #include "bench/support/cuda_check.hpp"
 
@@ -16,14 +18,14 @@ void add_contiguous(Cases &cases, const Rig &rig, std::size_t bytes) {
   };
   for (const Placement &placement :
        {Placement{"aligned", 0, 0}, {"src+1", 0, 1}, {"dst+1", 1, 0}, {"src+4", 0, 4}, {"dst+4", 4, 0}}) {
-    Case &work = cases.emplace_back(copy_case(rig, "copy", bytes));
+    Case &work = cases.emplace_back(memcpy_case(rig, "copy", bytes));
     work.name += std::string(" ") + placement.name;
-    work.modes = {Mode::kStream, Mode::kGraph};
     work.dst.offset = placement.dst;
     work.src.offset = placement.src;
-    work.peers = {contender("cudaMemcpyAsync", [bytes, stream = rig.backend().stream()](const Buffers &at) {
-      require_cuda(cudaMemcpyAsync(at.dst, at.srcs[0], bytes, cudaMemcpyDeviceToDevice, stream));
-    })};
+    StridedCopy copy = gathering(1, {bytes}, {1});
+    copy.dst_offset = placement.dst;
+    copy.src_offset = placement.src;
+    work.text = text_of(copy);
   }
 }
 
@@ -75,6 +77,12 @@ Case strided_case(const Rig &rig, const std::string &name, const Box &to, const 
         copy.kind = cudaMemcpyDeviceToDevice;
         require_cuda(cudaMemcpy3DAsync(&copy, stream));
       })};
+  const StridedCopy copy{
+      {},
+      to.row_bytes,
+      {{to.planes, to.strides()[0], from.strides()[0]}, {to.rows, to.strides()[1], from.strides()[1]}}};
+  work.text = text_of(copy);
+  for (const Contender &peer : rig.peers(copy)) work.peers.push_back(peer);
   return work;
 }
 
@@ -98,6 +106,15 @@ void add_faces(Cases &cases, const Rig &rig, std::size_t side) {
 }
 
 }  // namespace
+
+Case memcpy_case(const Rig &rig, const char *group, std::size_t bytes, cudaMemcpyKind kind) {
+  Case work = copy_case(rig, group, bytes);
+  work.modes = {Mode::kStream, Mode::kGraph};
+  work.peers = {contender("cudaMemcpyAsync", [=, stream = rig.backend().stream()](const Buffers &at) {
+    require_cuda(cudaMemcpyAsync(at.dst, at.srcs[0], bytes, kind, stream));
+  })};
+  return work;
+}
 
 void add_gpu_copies(Cases &cases, const Rig &rig, bool quick) {
   for (const std::size_t bytes :

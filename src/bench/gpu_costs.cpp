@@ -67,13 +67,13 @@ Prepared total(const Buffers &at, std::size_t count) {
   };
 }
 
-struct Work {
+struct Cost {
   const char *what;
   std::size_t count;
   Prepared (*prepare)(const Buffers &, std::size_t count);
 };
 
-Case case_of(const Rig &rig, const char *group, Mode mode, const Work &what, std::size_t count) {
+Case cost_case(const Rig &rig, const char *group, Mode mode, const Cost &what, std::size_t count) {
   Case work;
   work.group = group;
   work.name = std::to_string(count) + " " + what.what;
@@ -91,7 +91,7 @@ Case case_of(const Rig &rig, const char *group, Mode mode, const Work &what, std
 }  // namespace
 
 void add_gpu_costs(Cases &cases, const Rig &rig) {
-  for (const Work &work : {Work{"pieces as one copy", 64, copy},
+  for (const Cost &work : {Cost{"pieces as one copy", 64, copy},
                            {"rows", 64, rows},
                            {"copies", 4, copies},
                            {"listed sources", 2, listed_sources},
@@ -100,17 +100,17 @@ void add_gpu_costs(Cases &cases, const Rig &rig) {
                            {"reductions", 4, reductions},
                            {"pieces to a scalar", 64, total},
                            {"pieces to a scalar", 16384, total}}) {
-    cases.push_back(case_of(rig, "call", Mode::kEnqueue, work, work.count));
+    cases.push_back(cost_case(rig, "call", Mode::kEnqueue, work, work.count));
     cases.back().peers = {
         contender("an empty kernel", [stream = rig.backend().stream()](const Buffers &) { empty_kernel(stream); })};
   }
-  for (const Work &work : {Work{"copies", 65536, copies},
+  for (const Cost &work : {Cost{"copies", 65536, copies},
                            {"reductions", 65536, reductions},
                            {"rows", 1 << 20, rows},
                            {"listed sources", 25, listed_sources},
                            {"sources at a stride", 6553, strided_sources}})
     for (const std::size_t count : {work.count, 10 * work.count})
-      cases.push_back(case_of(rig, "growth", Mode::kWall, work, count));
+      cases.push_back(cost_case(rig, "growth", Mode::kWall, work, count));
 }
 
 }  // namespace bench

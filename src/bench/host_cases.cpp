@@ -2,7 +2,6 @@
 #include <config.h>
 
 #include <cstdlib>
-#include <cstring>
 
 #include "bench/groups.hpp"
 #include "bench/library_calls.hpp"
@@ -33,6 +32,7 @@ Case in_place_case(const Rig &rig, std::size_t bytes, std::size_t n_srcs, [[mayb
   const std::size_t count = bytes / sizeof(float);
   Case work = reduce_case(rig, "host", bytes, element_of(EVERYARCH_F32), EVERYARCH_SUM, n_srcs);
   work.name += " in place";
+  work.text.clear();
   work.ours.prepare = [prepare = work.ours.prepare](Buffers at) {
     at.srcs[0] = at.dst;
     return prepare(at);
@@ -57,7 +57,7 @@ void add_host_cases(Cases &cases, const Rig &rig, bool quick) {
   for (const std::size_t bytes : sizes_for(quick, 256 * kKiB, {256 * kKiB, 64 * kMiB})) {
     Case &copy = cases.emplace_back(copy_case(rig, "host", bytes));
     copy.name += " copy";
-    copy.peers = {contender("memcpy", [bytes](const Buffers &at) { std::memcpy(at.dst, at.srcs[0], bytes); })};
+    copy.peers = {rig.dense_copy(bytes, 0)};
     for (const everyarch_type type : {EVERYARCH_F32, EVERYARCH_BF16, EVERYARCH_F16, EVERYARCH_I32, EVERYARCH_I8}) {
       const std::size_t count = bytes / element_of(type).bytes;
       cases.emplace_back(reduce_case(rig, "host", bytes, element_of(type), EVERYARCH_SUM, 2)).peers = {

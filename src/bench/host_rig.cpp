@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "bench/digest.hpp"
+#include "bench/plain_loops.hpp"
 #include "bench/rig.hpp"
 
 namespace bench {
@@ -27,9 +28,26 @@ class HostRig final : public Rig {
     copy.dst.bytes = copy.src.bytes = quick ? 16 * kMiB : 256 * kMiB;
     copy.traffic = 2 * copy.dst.bytes;
     copy.modes = {Mode::kEnqueue};
-    copy.peers = {
-        contender("memcpy", [bytes = copy.dst.bytes](const Buffers &at) { std::memcpy(at.dst, at.srcs[0], bytes); })};
+    copy.peers = {dense_copy(copy.dst.bytes, 0)};
     return {copy};
+  }
+
+  [[nodiscard]] Contender dense_copy(std::size_t bytes, std::size_t /*blocks*/) const override {
+    return contender("memcpy", [bytes](const Buffers &at) { std::memcpy(at.dst, at.srcs[0], bytes); });
+  }
+
+  [[nodiscard]] std::vector<Contender> peers(const StridedCopy &copy) const override {
+    LoopNest nest(copy);
+    std::vector<Contender> all{contender("plain loop", [nest](const Buffers &at) { loop_over_words(at, nest); })};
+    if (const std::size_t densest = nest.densest_in_source(); densest != 0) {
+      std::swap(nest.loops[1], nest.loops[densest]);
+      all.push_back(contender("plain tiles", [nest](const Buffers &at) { loop_over_tiles(at, nest); }));
+    }
+    return all;
+  }
+
+  [[nodiscard]] std::vector<Contender> peers(const Sum &sum) const override {
+    return {contender("plain loop", [sum](const Buffers &at) { loop_over_sources(at, sum); })};
   }
 
   [[nodiscard]] std::function<double()> stopwatch(Mode /*mode*/, std::vector<Call> calls) const override {

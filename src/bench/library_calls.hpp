@@ -15,5 +15,11 @@ Contender host_back_end(const Rig &rig, const Case &work, const LibraryCall &cal
 Case copy_case(const Rig &rig, const char *group, std::size_t bytes);
 Case reduce_case(const Rig &rig, const char *group, std::size_t bytes, const Element &element, everyarch_op op,
                  std::size_t n_srcs);
+// To F32 for the small floats.
+Case total_case(const Rig &rig, const char *group, std::size_t bytes, const Element &element, everyarch_op op);
+
+// These two are complete, with the rig's peers and a dense copy beside them.
+Case case_of(const Rig &rig, const char *group, const std::string &name, const StridedCopy &copy);
+Case case_of(const Rig &rig, const char *group, const std::string &name, const Sum &sum);
 
 }  // namespace bench

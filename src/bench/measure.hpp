@@ -5,20 +5,28 @@
 
 namespace bench {
 
-// Seconds a call. Without peers, `peer` is empty.
+struct PeerTime {
+  std::string name;
+  double seconds = 0;
+};
+
+// Seconds a call; 0 for what was not timed.
 struct Times {
   double ours = 0;
-  std::string peer;
-  double peer_seconds = 0;
+  double dense_copy = 0;
+  std::vector<PeerTime> peers;  // the fastest first, and none that was hopeless
+
+  [[nodiscard]] PeerTime fastest_peer() const { return peers.empty() ? PeerTime{} : peers[0]; }
 };
+
+enum class Effort { kQuick, kBrief, kFull };
 
 class Measurer {
  public:
-  Measurer(const Rig &rig, Pools &pools, bool quick) : rig_(rig), pools_(pools), quick_(quick) {}
+  Measurer(const Rig &rig, Pools &pools, Effort effort) : rig_(rig), pools_(pools), effort_(effort) {}
 
   // Throws unless the results agree.
   void verify(const Case &work);
-  // Against the fastest peer.
   [[nodiscard]] Times time(const Case &work, Mode mode);
 
  private:
@@ -27,7 +35,7 @@ class Measurer {
 
   const Rig &rig_;
   Pools &pools_;
-  bool quick_;
+  Effort effort_;
 };
 
 }  // namespace bench

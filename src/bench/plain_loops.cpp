@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <numeric>
 
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -18,6 +19,7 @@ using everyarch::bit_cast;
 template <class T>
 struct Native {
   using Stored = T;
+  static T widen(T value) { return value; }
   static T add(T a, T b) { return static_cast<T>(a + b); }
 };
 
@@ -53,7 +55,20 @@ void sum(void *to, const void *first, const void *second, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) dst[i] = Element::add(a[i], b[i]);
 }
 
-using Sum = void(void *dst, const void *a, const void *b, std::size_t count);
+// A compiler may not reorder a floating sum, so people keep many totals side by side.
+template <class Element, bool kIsMaximum>
+void total(void *dst, const void *from, const void * /*second*/, std::size_t count) {
+  const auto *const src = static_cast<const typename Element::Stored *>(from);
+  using Wide = decltype(Element::widen(*src));
+  const auto join = [](Wide a, Wide b) { return kIsMaximum ? (a > b ? a : b) : a + b; };
+  std::array<Wide, 64> totals{};
+  for (std::size_t i = 0; i < totals.size(); ++i) totals[i] = Element::widen(src[i]);
+  for (std::size_t first = totals.size(); first < count; first += totals.size())
+    for (std::size_t i = 0; i < totals.size(); ++i) totals[i] = join(totals[i], Element::widen(src[first + i]));
+  *static_cast<Wide *>(dst) = std::accumulate(totals.begin() + 1, totals.end(), totals[0], join);
+}
+
+using Loop = void(void *dst, const void *a, const void *b, std::size_t count);
 
 #ifdef __x86_64__
 [[gnu::target("avx2,f16c")]] __m256 widen_halves(const std::uint16_t *halves) {
@@ -73,12 +88,12 @@ using Sum = void(void *dst, const void *a, const void *b, std::size_t count);
 }
 
 // Flattening compiles the loop anew with these instructions. target_clones would need ifunc, which musl lacks.
-template <Sum &loop>
+template <Loop &loop>
 [[gnu::target("avx2"), gnu::flatten]] void with_avx2(void *dst, const void *a, const void *b, std::size_t count) {
   loop(dst, a, b, count);
 }
 
-template <Sum &loop>
+template <Loop &loop>
 [[gnu::target("avx512f,avx512bw,avx512dq,avx512vl"), gnu::flatten]] void with_avx512(void *dst, const void *a,
                                                                                      const void *b, std::size_t count) {
   loop(dst, a, b, count);
@@ -86,8 +101,8 @@ template <Sum &loop>
 #endif
 
 // The loop with the best instructions that this processor has.
-template <Sum &portable>
-Sum *best_of() noexcept {
+template <Loop &portable>
+Loop *best_of() noexcept {
 #ifdef __x86_64__
   if (!__builtin_cpu_supports("avx2")) return portable;
   const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
@@ -98,7 +113,7 @@ Sum *best_of() noexcept {
 #endif
 }
 
-Sum *best_for_halves() noexcept {
+Loop *best_for_halves() noexcept {
 #ifdef __x86_64__
   // clang++ 14's __builtin_cpu_supports does not know F16C.
   std::array<unsigned, 4> id{};
@@ -109,13 +124,27 @@ Sum *best_for_halves() noexcept {
 }
 
 // Chosen at start-up, so that no timed call pays for the choice.
-Sum *const kSumF32 = best_of<sum<Native<float>>>();
-Sum *const kSumBf16 = best_of<sum<Bfloat>>();
-Sum *const kSumF16 = best_for_halves();
-Sum *const kSumI32 = best_of<sum<Native<std::uint32_t>>>();
-Sum *const kSumI8 = best_of<sum<Native<std::uint8_t>>>();
+Loop *const kSumF32 = best_of<sum<Native<float>>>();
+Loop *const kSumBf16 = best_of<sum<Bfloat>>();
+Loop *const kSumF16 = best_for_halves();
+Loop *const kSumI32 = best_of<sum<Native<std::uint32_t>>>();
+Loop *const kSumI8 = best_of<sum<Native<std::uint8_t>>>();
+Loop *const kTotalF32 = best_of<total<Native<float>, false>>();
+Loop *const kTotalF64 = best_of<total<Native<double>, false>>();
+Loop *const kTotalBf16 = best_of<total<Bfloat, false>>();
+Loop *const kTotalI32 = best_of<total<Native<std::uint32_t>, false>>();
+Loop *const kMaximumF32 = best_of<total<Native<float>, true>>();
+Loop *const kMaximumI32 = best_of<total<Native<std::int32_t>, true>>();
 
 }  // namespace
+
+void loop_to_total(void *dst, const void *src, std::size_t count, everyarch_type type, everyarch_op op) {
+  const bool is_sum = op == EVERYARCH_SUM;
+  if (type == EVERYARCH_F32) (is_sum ? kTotalF32 : kMaximumF32)(dst, src, nullptr, count);
+  if (type == EVERYARCH_I32) (is_sum ? kTotalI32 : kMaximumI32)(dst, src, nullptr, count);
+  if (type == EVERYARCH_F64) kTotalF64(dst, src, nullptr, count);
+  if (type == EVERYARCH_BF16) kTotalBf16(dst, src, nullptr, count);
+}
 
 void plain_sum(void *dst, const void *a, const void *b, std::size_t count, everyarch_type type) {
   if (type == EVERYARCH_F32) kSumF32(dst, a, b, count);

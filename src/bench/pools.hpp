@@ -14,7 +14,8 @@ void repeat_period(const Rig &rig, std::byte *memory, std::size_t bytes);
 class Pools {
  public:
   // Large enough for each of the cases that the free memory allows, and no smaller than `least_bytes`.
-  Pools(const Rig &rig, const Cases &cases, std::size_t least_bytes);
+  // Unless it `rotates`, a case gets the same buffers each time.
+  Pools(const Rig &rig, const Cases &cases, std::size_t least_bytes, bool rotates);
 
   [[nodiscard]] bool hold(const Case &work) const;
   Buffers next(const Case &work);
@@ -22,10 +23,18 @@ class Pools {
   static std::size_t room_of(const Extent &extent);
 
  private:
-  std::size_t source_bytes_;
-  std::size_t destination_bytes_;
-  support::Memory sources_{nullptr, nullptr};
-  support::Memory destinations_{nullptr, nullptr};
+  struct Pool {
+    std::size_t bytes = 0;
+    support::Memory memory{nullptr, nullptr};
+
+    [[nodiscard]] std::byte *buffer(std::size_t turn, const Extent &extent) const;
+  };
+
+  Pool sources_;
+  Pool destinations_;
+  Pool pinned_sources_;
+  Pool pinned_destinations_;
+  bool rotates_;
   std::size_t turn_ = 0;
 };
 

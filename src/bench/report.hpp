@@ -10,14 +10,19 @@
 namespace bench {
 
 struct Row {
-  std::string group;
-  std::string name;
+  const Case *work;
   Mode mode;
   Times times;
   double share_of_ceiling;  // 0 where none applies
 };
 
-void print_table(const std::vector<Row> &rows, std::FILE *out);
-void print_csv(const std::vector<Row> &rows, std::FILE *out);
+// Prints the last row, after a heading where one is due.
+void extend_table(const std::vector<Row> &rows, std::FILE *out);
+void print_summaries(const std::vector<Row> &rows, std::FILE *out);
+// The rows of the sweeps that have the lowest ratios, each with the command that runs it again.
+void print_worst(const std::vector<Row> &rows, std::FILE *out);
+
+void print_csv_heading(std::FILE *out);
+void print_csv_row(const Row &row, std::FILE *out);
 
 }  // namespace bench

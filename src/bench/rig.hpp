@@ -6,6 +6,7 @@
 
 #include "bench/case.hpp"
 #include "bench/support/backend.hpp"
+#include "bench/work.hpp"
 
 namespace bench {
 
@@ -26,6 +27,11 @@ class Rig {
   // Work whose fastest contender sets a ceiling.
   [[nodiscard]] virtual Cases ceilings(bool quick) const = 0;
 
+  // The simplest copy that is fast, between aligned buffers of whole 16-byte vectors.
+  [[nodiscard]] virtual Contender dense_copy(std::size_t bytes, std::size_t blocks) const = 0;
+  [[nodiscard]] virtual std::vector<Contender> peers(const StridedCopy &copy) const = 0;
+  [[nodiscard]] virtual std::vector<Contender> peers(const Sum &sum) const = 0;
+
   // Returns what runs the calls and gives their seconds, as often as it is called. Not for Mode::kWall.
   [[nodiscard]] virtual std::function<double()> stopwatch(Mode mode, std::vector<Call> calls) const = 0;
 
@@ -35,7 +41,7 @@ class Rig {
 
 std::unique_ptr<Rig> make_host_rig();
 // Throws support::NoGpu as support::make_cuda_backend() does.
-std::unique_ptr<Rig> make_cuda_rig();
+std::unique_ptr<Rig> make_cuda_rig(bool keeps_cache);
 
 double host_seconds(const Call &call);
 

@@ -9,7 +9,7 @@ completes "everyarch-bench --group = copy,sc" copy,scalar
 completes "everyarch-bench --csv --q" --quick
 
 # The usage names the groups in a sentence, and the benchmark refuses any other word as a group.
-groups=$(for word in $(everyarch-bench --help | sed -n '/^  --group/,/^  --size/p' | tr -cs '[:lower:]' '\n' | sort -u); do
+groups=$(for word in $(everyarch-bench --help | sed -n '/^  --group/,/^  --size/p' | tr -cs '[:lower:]-' '\n' | sort -u); do
   ! everyarch-bench --group="$word" --version >/dev/null 2>&1 || echo "$word"
 done)
 completes_to_set "everyarch-bench --group = " "$groups"

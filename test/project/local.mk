@@ -1,6 +1,8 @@
 project_tests = \
   test/project/abi.sh \
   test/project/bench.sh \
+  test/project/bench-pytorch.sh \
+  test/project/bench-shapes.sh \
   test/project/bench-wrong-results.sh \
   test/project/chart.sh \
   test/project/cmake.sh \
