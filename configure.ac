@@ -80,6 +80,8 @@ AC_OUTPUT
 dnl Kept in a file as well, so that contrib/quickstart can show it again when the build has scrolled it away.
 {
 EVERYARCH_SUMMARY
+AS_CASE([$CUDA_VERSION], [11.*],
+  [AS_ECHO(["The library itself needs driver 510 or newer, which is more than this toolkit does."]) >&AS_MESSAGE_FD])
 AS_IF([test $have_check = no],
   [AS_ECHO(["Check 0.13 or newer was not found, so make check skips the library's suites."]) >&AS_MESSAGE_FD])
 AS_IF([test $have_mpi = yes], [AS_ECHO(["libeveryarch-mpi is built with ${MPI_LIBS:-the MPI of $CXX}"]) >&AS_MESSAGE_FD],

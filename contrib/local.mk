@@ -7,6 +7,7 @@ kitprivate_DATA = \
   m4/everyarch/common.sh \
   m4/everyarch/coverage.awk \
   m4/everyarch/drivers.tsv \
+  m4/everyarch/dropped.awk \
   m4/everyarch/gencode.awk \
   m4/everyarch/gpus.tsv \
   m4/everyarch/macros.sh \

@@ -5,13 +5,14 @@
 # Part of the everyarch kit; 0BSD, see everyarch/LICENSE.
 #
 # The public macros come first, then the shell functions that they call. Those read
-# configure's options and set its outputs. For everything else they run four programs
+# configure's options and set its outputs. For everything else they run these programs
 # from the directory everyarch, each of which opens with what it reads and prints:
 #
 #   find         finds a toolkit and its directories
 #   gencode      plans the images and their compression
 #   probe        compiles and links against the toolkit
-#   summary.awk  prints what the other three have answered
+#   summary.awk  prints what those three have answered
+#   dropped.awk  names a Makefile.am that lists .cu files but does not include everyarch.am
 #
 # The other files there are parts of these programs, or serve everyarch.am.
 
@@ -121,7 +122,7 @@ everyarch_compression_flags everyarch_nvcc_features everyarch_toolkit_id])
 
 # What "make dist" has to take along from the directory everyarch.
 m4_define([_EVERYARCH_FILES],
-[LICENSE common.sh find probe summary.awk
+[LICENSE common.sh dropped.awk find probe summary.awk
 gencode gencode.awk coverage.awk names.awk plan.awk spec.awk toolkit.awk drivers.tsv gpus.tsv
 rules.mk compile host-flags macros.sh nvcc])
 
@@ -199,6 +200,7 @@ AC_ARG_VAR([CUDAHOSTCXX], [host compiler for nvcc, if not CXX])dnl
 AC_ARG_VAR([CUDAHOSTCXXFLAGS], [flags for nvcc's host compiler, if not CXXFLAGS])dnl
 m4_map_args_w(_EVERYARCH_OUTPUTS [CUDA_ROOT everyarch_kit_dir], [AC_SUBST(], [)])dnl
 _EVERYARCH_CONDITIONAL([HAVE_CUDA])_EVERYARCH_CONDITIONAL([HAVE_NVCC])dnl
+AC_CONFIG_COMMANDS_PRE([everyarch_check_makefiles])dnl
 m4_divert_text([INIT_PREPARE],
 [everyarch_kit_dir='_EVERYARCH_KIT/everyarch'
 everyarch_outputs='m4_normalize(_EVERYARCH_OUTPUTS)'
@@ -496,6 +498,16 @@ everyarch_plan_subset () {
   fi
   eval "$1_GENCODE=\$everyarch_gencode"
   test -z "$everyarch_gencode" || everyarch_set "HAVE_$1" yes
+}
+
+everyarch_check_makefiles () {
+  test $everyarch_have_nvcc = yes || return 0
+  for everyarch_name in $ac_config_files; do
+    test ! -f "$srcdir/$everyarch_name.am" || set -- "$@" "./$everyarch_name.in"
+  done
+  everyarch_name=$(cd "$srcdir" && $AWK -f "$everyarch_kit_dir/dropped.awk" "$@" </dev/null)
+  test -z "$everyarch_name" || everyarch_error "Automake leaves out the .cu sources of $(echo $everyarch_name), for want of a rule.
+Add this line there: include \$(top_srcdir)/$everyarch_kit_dir.am"
 }
 
 everyarch_clear_outputs

@@ -5,25 +5,7 @@
 use_real_toolkit
 start_project library
 bootstrap
-succeeds ./configure --with-nvcc-gencode="$lowest"
-real_include=$(header_directory)
-real_lib=$(output CUDA_LDFLAGS | sed 's/^-L//')
-cp "$toolkit/bin/nvcc" "$scratch/nvcc-copy"
-case $(head -c 2 "$scratch/nvcc-copy") in '#!') skip "this nvcc is a script, so it cannot be moved into other layouts" ;; esac
-
-# lay_out ROOT HEADERS LIBRARIES [LIBRARIES-AS-NVCC-SAYS]: a working toolkit made of links to the real one.
-lay_out() {
-  mkdir -p "$1/bin" "$1/$2" "$1/$3"
-  ln "$scratch/nvcc-copy" "$1/bin/nvcc"
-  ln -s "$toolkit/bin/crt" "$1/bin"
-  ln -s "$real_include"/* "$1/$2"
-  ln -s "$real_lib"/libcudart* "$real_lib"/libcudadevrt* "$1/$3"
-  {
-    nvcc --dryrun -c x.cu 2>&1 | sed -n 's/^#\$ \(CICC_PATH\|NVVMIR_LIBRARY_DIR\|PATH\)=/\1 = /p'
-    echo "INCLUDES += \"-I\$(_HERE_)/../$2\" \"-I\$(_HERE_)/../$2/cccl\""
-    echo "LIBRARIES =+ \"-L\$(_HERE_)/../${4-$3}/stubs\" \"-L\$(_HERE_)/../${4-$3}\""
-  } >"$1/bin/nvcc.profile"
-}
+prepare_layouts
 
 # finds HEADERS LIBRARIES COMMAND...
 finds() {

@@ -13,8 +13,8 @@ done
 awk -F "$tab" '$1 ~ /^[0-9]/ { for (n = split($4 ", " $6, name, ", "); n; n--) if (name[n] != "") print $1 FS name[n] }' \
   "$kit/everyarch/gpus.tsv" >>rows
 # One plan for each capability: a name that gave any other would add an image. With spaces, names must not run together.
-for capability in $(cut -f 1 rows | grep -v -x -e several -e '3\..' -e 10.7 | sort -u); do
-  for separator in , ' '; do
+cut -f 1 rows | grep -v -x -e several -e '3\..' -e 10.7 | sort -u | while read -r capability; do
+  for separator in ',' ' '; do
     names=$(sed -n "s/^$capability$tab//p" rows | paste -s -d "$separator" -)
     equal "$(plan every --format=images "$names" 2>&1)" "sm_$(echo "$capability" | tr -d .)" "$names"
   done

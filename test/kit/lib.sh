@@ -49,6 +49,32 @@ start_detecting() {
 output() { sed -n "s/^$1 = *//p" Makefile; }
 header_directory() { output CUDA_CPPFLAGS | sed 's/^-I//; s/ .*//; s,^$,/usr/include,'; }
 
+# run_find ARGUMENT...: the kit's search by itself, with its answers in "out". answer NAME gives one.
+run_find() { sh "$kit/everyarch/find" "$@" 2>>"$scratch/find.log"; }
+answer() { sed -n "s/^$1=//p" "$scratch/out"; }
+
+# For lay_out. Sets real_include and real_lib.
+prepare_layouts() {
+  succeeds run_find
+  real_include=$(answer cppflags | sed 's/^-I//; s/ .*//; s,^$,/usr/include,') real_lib=$(answer libdirs)
+  cp "$toolkit/bin/nvcc" "$scratch/nvcc-copy"
+  case $(head -c 2 "$scratch/nvcc-copy") in '#!') skip "this nvcc is a script, so it cannot be moved into other layouts" ;; esac
+}
+
+# lay_out ROOT HEADERS LIBRARIES [LIBRARIES-AS-NVCC-SAYS]: a working toolkit made of links to the real one.
+lay_out() {
+  mkdir -p "$1/bin" "$1/$2" "$1/$3"
+  ln "$scratch/nvcc-copy" "$1/bin/nvcc"
+  ln -s "$toolkit/bin/crt" "$1/bin"
+  ln -s "$real_include"/* "$1/$2"
+  ln -s "$real_lib"/libcudart* "$real_lib"/libcudadevrt* "$1/$3"
+  {
+    nvcc --dryrun -c x.cu 2>&1 | sed -n 's/^#\$ \(CICC_PATH\|NVVMIR_LIBRARY_DIR\|PATH\)=/\1 = /p'
+    echo "INCLUDES += \"-I\$(_HERE_)/../$2\" \"-I\$(_HERE_)/../$2/cccl\""
+    echo "LIBRARIES =+ \"-L\$(_HERE_)/../${4-$3}/stubs\" \"-L\$(_HERE_)/../${4-$3}\""
+  } >"$1/bin/nvcc.profile"
+}
+
 # Runs a command as on a machine that has no toolkit in any place that the kit searches.
 without_toolkits() {
   if [ ! -d "$scratch/bin-without-nvcc" ]; then

@@ -11,14 +11,18 @@ kit_tests = \
   test/kit/gpu-names.sh \
   test/kit/host-compiler.sh \
   test/kit/images.sh \
+  test/kit/libraries.sh \
   test/kit/library.sh \
   test/kit/macros.sh \
+  test/kit/messages.sh \
   test/kit/mistakes.sh \
   test/kit/options.sh \
   test/kit/pasted.sh \
+  test/kit/places.sh \
   test/kit/raw-flags.sh \
   test/kit/rebuilding.sh \
   test/kit/shapes.sh \
+  test/kit/spec-properties.sh \
   test/kit/spec.sh \
   test/kit/subsets.sh \
   test/kit/targets.sh \
@@ -26,4 +30,4 @@ kit_tests = \
 TESTS += $(kit_tests)
 slow_tests += test/kit/distcheck-library.sh test/kit/distcheck-shapes.sh
 EXTRA_DIST += $(kit_tests) test/kit/coverage.tsv test/kit/gpu-names.tsv test/kit/lib.sh test/kit/listing-nvcc \
-  test/kit/matrix test/kit/projects test/kit/spec.tsv
+  test/kit/matrix test/kit/projects test/kit/spec.tsv test/kit/spec_properties.py
