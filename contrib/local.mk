@@ -8,9 +8,9 @@ kitprivate_DATA = \
   m4/everyarch/coverage.awk \
   m4/everyarch/drivers.tsv \
   m4/everyarch/dropped.awk \
+  m4/everyarch/flags.awk \
   m4/everyarch/gencode.awk \
   m4/everyarch/gpus.tsv \
-  m4/everyarch/macros.sh \
   m4/everyarch/names.awk \
   m4/everyarch/plan.awk \
   m4/everyarch/rules.mk \
@@ -18,8 +18,8 @@ kitprivate_DATA = \
   m4/everyarch/summary.awk \
   m4/everyarch/toolkit.awk
 # Installed as data, because --program-suffix would rename scripts, and these find each other by name.
-kit_scripts = m4/everyarch/compile m4/everyarch/find m4/everyarch/gencode m4/everyarch/host-flags m4/everyarch/nvcc \
-  m4/everyarch/probe
+kit_scripts = m4/everyarch/compile-cu m4/everyarch/find m4/everyarch/gencode m4/everyarch/host-flags m4/everyarch/nvcc \
+  m4/everyarch/prepare-link m4/everyarch/probe
 kitprivate_DATA += $(kit_scripts)
 dist_pkgdata_DATA = contrib/everyarchize
 

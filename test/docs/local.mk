@@ -9,6 +9,7 @@ docs_tests = \
   test/docs/kit-options.sh \
   test/docs/library.sh \
   test/docs/long-commands.sh \
+  test/docs/makefiles.sh \
   test/docs/migrating.sh \
   test/docs/packaging.sh \
   test/docs/pages.sh \

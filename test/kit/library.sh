@@ -12,7 +12,7 @@ succeeds ../configure NVCC="$scratch/counting/nvcc" --with-nvcc-gencode="$lowest
 
 succeeds make
 printed "  NVCC     src/kernel.lo"
-not_printed everyarch/compile warning:
+not_printed compile-cu warning:
 equal "$(cat "$scratch/runs")" run "one nvcc run serves both libraries"
 equal "$(./shared) $(./static)" "42 42"
 [ -f .libs/libanswer.so ] || fail "no shared library"
@@ -24,7 +24,11 @@ not_printed NVCC
 wait_for_clock
 sed -i s/42/43/ ../src/answer.h
 succeeds make V=1
-printed everyarch/compile
+not_printed compile-cu
+command=$(grep '^[^ ]*counting/nvcc ' "$scratch/out")
+mv src/.libs/kernel.o "$scratch/made.o"
+succeeds sh -c "$command"
+if nvcc_has --frandom-seed=1; then cmp src/.libs/kernel.o "$scratch/made.o" || fail "the printed command makes another object"; fi
 equal "$(./shared) $(./static)" "43 43"
 
 wait_for_clock

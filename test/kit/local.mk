@@ -3,8 +3,10 @@ kit_tests = \
   test/kit/choosing.sh \
   test/kit/compression.sh \
   test/kit/coverage.sh \
+  test/kit/device-link.sh \
   test/kit/errors.sh \
   test/kit/everyarchize.sh \
+  test/kit/files.sh \
   test/kit/finding.sh \
   test/kit/flags.sh \
   test/kit/future-toolkit.sh \
@@ -25,7 +27,6 @@ kit_tests = \
   test/kit/spec-properties.sh \
   test/kit/spec.sh \
   test/kit/subsets.sh \
-  test/kit/targets.sh \
   test/kit/without-cuda.sh
 TESTS += $(kit_tests)
 slow_tests += test/kit/distcheck-library.sh test/kit/distcheck-shapes.sh

@@ -58,11 +58,10 @@ fi
 
 uses M
 prints "'M'" CPPFLAGS="-imacros M.h"
-succeeds make -q own
+succeeds make -q own CPPFLAGS="-imacros M.h"
 wait_for_clock
 echo "#define M 2" >M.h
-fails make -q own
-equal "$(find . -name '*.tmp.*')" ""
+fails make -q own CPPFLAGS="-imacros M.h"
 
 rm own.o
 fails make own.o CXXFLAGS=-D

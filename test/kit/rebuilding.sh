@@ -33,7 +33,7 @@ if nvcc_has --frandom-seed=1 && ! nvcc --dryrun --jobserver -c x.cu 2>&1 | grep 
 fi
 
 # shellcheck disable=SC2016 # for the wrapper, whose last argument is its output
-half_written='for output; do :; done; echo junk >"$output"; echo junk >"$output.ii"'
+half_written='for output; do :; done; echo junk >"$output"'
 # shellcheck disable=SC2016
 for mishap in 'exit 1' 'kill -TERM $PPID; exit 0' 'kill -KILL $PPID; exit 0'; do
   wait_for_clock
@@ -42,7 +42,7 @@ for mishap in 'exit 1' 'kill -TERM $PPID; exit 0' 'kill -KILL $PPID; exit 0'; do
   fails make -q src/kernel.lo
 done
 succeeds make
-equal "$(./shared)$(find src -name '*.tmp.*')" 42
+equal "$(./shared)" 42
 
 wait_for_clock
 sed -i 's/#include "device_only.cuh"/constexpr int kFactor = 4;/' src/kernel.cu

@@ -22,6 +22,6 @@ for file in "$kit"/everyarch.* "$kit"/everyarch/*; do printed "m4/${file#"$kit"/
 
 # An updated script must not make the tarball ask for the Autotools.
 wait_for_clock
-touch m4/everyarch/compile
+touch m4/everyarch/compile-cu
 succeeds make
 not_printed aclocal
