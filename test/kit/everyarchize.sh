@@ -83,6 +83,7 @@ equal "$(cd upgraded/m4 && echo *)" "everyarch everyarch-gpus.tsv~ everyarch-lan
 equal "$(tail -q -n 1 upgraded/m4/*~ | xargs)" "# mine dnl mine"
 succeeds everyarchize --check upgraded/m4
 grep -q "^Copyright" upgraded/m4/everyarch/LICENSE || fail "the copy has no copyright line"
+equal "$(cd upgraded/m4 && grep -L 0BSD everyarch.* everyarch/*)" "" "files that do not name the licence"
 
 cd bare
 succeeds everyarchize

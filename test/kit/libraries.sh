@@ -22,8 +22,9 @@ add_library blas "$sdk/math_libs/$release/include" "$sdk/math_libs/$release/lib6
 add_library wheel "$sdk/nvidia/wheel/include" "$sdk/nvidia/wheel/lib/libwheel.so.10"
 add_library users "$scratch/users" "$scratch/users/libusers.so"
 add_library preset "$scratch/preset" "$scratch/preset/libpreset.so"
-echo 'int nvmlInit(void);' >nvml.h
-rm -f "$root/include/nvml.h" && cp nvml.h "$root/include"
+echo 'class Only;' >"$root/include/classes.hpp"
+rm -f "$root/include/nvml.h"
+echo 'int nvmlInit(void);' >"$root/include/nvml.h"
 echo 'int nvmlInit(void) { return 0; }' | cc -shared -fPIC -x c - -o "$root/lib64/stubs/libnvidia-ml.so"
 
 start_project detect
@@ -37,7 +38,7 @@ EVERYARCH_CHECK_LIB([BLAS], [blas], [blas.h], [blas_call])
 EVERYARCH_CHECK_LIB([WHEEL], [absent], [absent.h], [absent_call], [], [EVERYARCH_CHECK_LIB([WHEEL], [wheel], [wheel.h], [wheel_call])])
 EVERYARCH_CHECK_LIB([USERS], [users], [users.h], [users_call])
 EVERYARCH_CHECK_LIB([PRESET], [preset], [preset.h], [preset_call])
-EVERYARCH_CHECK_LIB([HEADERS], [], [own.h])
+EVERYARCH_CHECK_LIB([HEADERS], [], [classes.hpp])
 EVERYARCH_GENCODE_SUBSET([PART], [90..])
 AS_IF([test -n "$LACKS"], [EVERYARCH_DISABLE(["$LACKS", it's missing.])])
 EVERYARCH_CUDA([], [], [echo found again])])

@@ -11,6 +11,7 @@ kit_tests = \
   test/kit/flags.sh \
   test/kit/future-toolkit.sh \
   test/kit/gpu-names.sh \
+  test/kit/hip.sh \
   test/kit/host-compiler.sh \
   test/kit/images.sh \
   test/kit/libraries.sh \

@@ -24,7 +24,7 @@ WRAPPERS = ["{}", " {} ", "[{}]", "[ {} ]", "cuda_arch={}", "\ufeff{}\r\n"]
 DAMAGE = [*"0189af.,;-+=[]()\"'\\ *?&|%\u00e9", "sm_", "no-", "..", "+PTX", "code=", "RTX", "$(touch ran)", "`touch ran`"]
 
 
-def item(rng):
+def item(rng: random.Random) -> tuple[str, set[str]]:
     """One spelling of an item, and the images that it means."""
     number = rng.choice(list(GPUS))
     generation, products = GPUS[number]
@@ -34,21 +34,22 @@ def item(rng):
     cubins += [f"Kokkos_ARCH_{generation}{number}", f"-gencode=arch={ptx},code={cubin}"]
     both = [f"{dotted}+PTX", f"{rng.choice(products)}+PTX", f"-gencode arch={ptx},code=[{cubin},{ptx}]"]
     spellings, images = rng.choice([(cubins, {cubin}), (cubins, {cubin}), ([ptx, f"{number}-virtual"], {ptx}), (both, {cubin, ptx})])
-    text = rng.choice([str, str.lower, str.upper])(rng.choice(spellings))
+    text = rng.choice(spellings)
+    text = rng.choice([text, text.lower(), text.upper()])
     return rng.choice(["{}", "{}", "'{}'", '"{}"']).format(text), images
 
 
-def spec(rng):
+def spec(rng: random.Random) -> tuple[str, set[str]]:
     items = [item(rng) for _ in range(rng.randint(1, 6))]
     text = "".join(text + rng.choice(SEPARATORS) for text, _ in items[:-1]) + items[-1][0]
-    return rng.choice(WRAPPERS).format(text), set().union(*(images for _, images in items))
+    return rng.choice(WRAPPERS).format(text), {image for _, images in items for image in images}
 
 
-def main(seed, planner):
-    def plan(text, form="images"):
+def main(seed: int, planner: list[str]) -> None:
+    def plan(text: str, form: str = "images") -> "subprocess.CompletedProcess[bytes]":
         return subprocess.run([*planner, f"--format={form}", "--", text.encode()], capture_output=True, check=False)
 
-    def images_of(text):
+    def images_of(text: str) -> set[str]:
         result = plan(text)
         assert result.returncode == 0 and not result.stderr, (seed, text, result.stderr)
         return set(result.stdout.decode().split())
