@@ -1,30 +1,32 @@
+// cuBLAS's functions are declared here, because a toolkit without cuBLAS could find another toolkit's cublas_v2.h.
 #include "bench/cublas_peer.hpp"
 
 #include <dlfcn.h>
 
+#include <complex>
 #include <cstdio>
 #include <stdexcept>
-
-#if __has_include(<cublas_v2.h>)
-#include <cublas_v2.h>
-#endif
 
 namespace bench {
 namespace {
 
-void say_why_not(const char *reason) { std::fprintf(stderr, "No cuBLAS among the peers: %s\n", reason); }
+enum Operation : int { kAsItIs = 0, kTransposed = 1 };
 
-#ifdef CUBLAS_VER_MAJOR
-void require_cublas(cublasStatus_t status) {
-  if (status != CUBLAS_STATUS_SUCCESS)
-    throw std::runtime_error("cuBLAS failed with status " + std::to_string(status) + ".");
+template <class Number>
+using Geam = int(void *handle, Operation on_a, Operation on_b, int rows, int columns, const Number *alpha,
+                 const Number *a, int a_pitch, const Number *beta, const Number *b, int b_pitch, Number *c,
+                 int c_pitch);
+
+void require_cublas(int status) {
+  if (status != 0) throw std::runtime_error("cuBLAS failed with status " + std::to_string(status) + ".");
 }
 
 // Null if there is none. It stays open, like the handle, until the program ends.
 void *library() {
   static void *const opened = [] {
-    void *const found = dlopen(("libcublas.so." + std::to_string(CUBLAS_VER_MAJOR)).c_str(), RTLD_LAZY | RTLD_LOCAL);
-    if (found == nullptr) say_why_not(dlerror());
+    void *const found =
+        dlopen(("libcublas.so." + std::to_string(CUDART_VERSION / 1000)).c_str(), RTLD_LAZY | RTLD_LOCAL);
+    if (found == nullptr) std::fprintf(stderr, "No cuBLAS among the peers: %s\n", dlerror());
     return found;
   }();
   return opened;
@@ -40,42 +42,34 @@ Function *function(const char *name) {
 }
 
 // The benchmark has one stream.
-cublasHandle_t handle_on(cudaStream_t stream) {
-  static cublasContext *const handle = [stream] {
-    cublasHandle_t created = nullptr;
-    require_cublas(function<decltype(cublasCreate_v2)>("cublasCreate_v2")(&created));
-    require_cublas(function<decltype(cublasSetStream_v2)>("cublasSetStream_v2")(created, stream));
+void *handle_on(cudaStream_t stream) {
+  static void *const handle = [stream] {
+    void *created = nullptr;
+    require_cublas(function<int(void **)>("cublasCreate_v2")(&created));
+    require_cublas(function<int(void *, cudaStream_t)>("cublasSetStream_v2")(created, stream));
     return created;
   }();
   return handle;
 }
 
-template <class Function, class Number>
-Call geam(const char *name, Number one, const LoopNest &nest, const Buffers &at, cudaStream_t stream) {
-  return
-      [one, run = function<Function>(name), handle = handle_on(stream), rows = nest.loops[0], columns = nest.loops[1],
-       dst = reinterpret_cast<Number *>(nest.dst(at)), src = reinterpret_cast<const Number *>(nest.src(at))] {
-        const Number zero{};
-        const auto dst_pitch = static_cast<int>(columns.dst_stride);
-        require_cublas(run(handle, CUBLAS_OP_T, CUBLAS_OP_N, static_cast<int>(rows.extent),
-                           static_cast<int>(columns.extent), &one, src, static_cast<int>(rows.src_stride), &zero, dst,
-                           dst_pitch, dst, dst_pitch));
-      };
+template <class Number>
+Call geam(const char *name, const LoopNest &nest, const Buffers &at, cudaStream_t stream) {
+  return [run = function<Geam<Number>>(name), handle = handle_on(stream), rows = nest.loops[0], columns = nest.loops[1],
+          dst = reinterpret_cast<Number *>(nest.dst(at)), src = reinterpret_cast<const Number *>(nest.src(at))] {
+    // cuBLAS's complex type is aligned to its whole size.
+    alignas(sizeof(Number)) const Number one = 1;
+    alignas(sizeof(Number)) const Number zero = 0;
+    const auto dst_pitch = static_cast<int>(columns.dst_stride);
+    require_cublas(run(handle, kTransposed, kAsItIs, static_cast<int>(rows.extent), static_cast<int>(columns.extent),
+                       &one, src, static_cast<int>(rows.src_stride), &zero, dst, dst_pitch, dst, dst_pitch));
+  };
 }
 
 Call transpose(const LoopNest &nest, const Buffers &at, cudaStream_t stream) {
-  if (nest.word_bytes == 4) return geam<decltype(cublasSgeam)>("cublasSgeam", 1.0F, nest, at, stream);
-  if (nest.word_bytes == 8) return geam<decltype(cublasDgeam)>("cublasDgeam", 1.0, nest, at, stream);
-  return geam<decltype(cublasZgeam)>("cublasZgeam", cuDoubleComplex{1, 0}, nest, at, stream);
+  if (nest.word_bytes == 4) return geam<float>("cublasSgeam", nest, at, stream);
+  if (nest.word_bytes == 8) return geam<double>("cublasDgeam", nest, at, stream);
+  return geam<std::complex<double>>("cublasZgeam", nest, at, stream);
 }
-#else
-bool has_cublas() {
-  static const bool found = (say_why_not("the toolkit of this build had no cublas_v2.h."), false);
-  return found;
-}
-
-Call transpose(const LoopNest & /*nest*/, const Buffers & /*at*/, cudaStream_t /*stream*/) { return {}; }
-#endif
 
 }  // namespace
 

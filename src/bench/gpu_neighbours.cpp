@@ -73,7 +73,7 @@ Cases limited_cases(const Rig &rig, std::size_t blocks) {
 void add_limits(Cases &cases, const Rig &rig) {
   for (const std::size_t blocks : {4U, 8U, 16U, 32U, 0U}) {
     Cases limited = blocks != 0 ? limited_cases(rig, blocks) : Cases{};
-    for (Extent Case::*pinned : {&Case::src, &Case::dst}) limited.push_back(pinned_case(rig, pinned, blocks));
+    for (const auto pinned : {&Case::src, &Case::dst}) limited.push_back(pinned_case(rig, pinned, blocks));
     for (Case &work : limited) {
       work.name += blocks != 0 ? " in " + std::to_string(blocks) + " blocks" : " without a limit";
       work.blocks = blocks;

@@ -2,6 +2,7 @@
 #include "bench/digest.hpp"
 #include "bench/plain_launch.cuh"
 
+// NOLINTBEGIN(modernize-avoid-c-arrays): std::array is not for device code
 namespace bench {
 namespace {
 
@@ -139,7 +140,7 @@ cudaError_t plain_read(void *dst, const void *src, std::size_t bytes, cudaStream
 cudaError_t plain_total(void *dst, const void *src, std::size_t bytes, const Lane &lane) {
   if (const cudaError_t error = cudaMemsetAsync(dst, 0, sizeof(float), lane.stream); error != cudaSuccess) return error;
   const auto count = static_cast<unsigned>(bytes / sizeof(float4));
-  return launch(add_to_total, lane, groups_of(2 * kLoads, count), kUsualThreads, static_cast<float *>(dst),
+  return launch(add_to_total, lane, groups_of(std::size_t{2} * kLoads, count), kUsualThreads, static_cast<float *>(dst),
                 static_cast<const float4 *>(src), count);
 }
 
@@ -153,3 +154,4 @@ cudaError_t plain_batch(const everyarch_copy_item *items, std::size_t n_items, s
 }
 
 }  // namespace bench
+// NOLINTEND(modernize-avoid-c-arrays)

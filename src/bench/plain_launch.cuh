@@ -11,7 +11,7 @@ namespace bench {
 inline constexpr unsigned kUsualThreads = 256;
 inline constexpr unsigned kMostThreads = 1024;
 // About as many threads as a large GPU runs at once. Less work is spread out, at one load a thread.
-inline constexpr std::size_t kOneWave = 256 * 1024;
+inline constexpr std::size_t kOneWave = std::size_t{256} * 1024;
 
 // For a kernel that loops over its grid. Under a limit, the blocks are as large as they can be.
 template <class... Parameters, class... Arguments>

@@ -47,8 +47,8 @@ void look_up_fp8_sums(const Buffers &at, std::size_t count, everyarch_type type)
 void loop_to_averages(const Buffers &at, std::size_t n_srcs, std::size_t count) {
   auto *const dst = reinterpret_cast<std::int64_t *>(at.dst);
   for (std::size_t i = 0; i < count; ++i) {
-    __int128 sum = 0;
-    for (std::size_t s = 0; s < n_srcs; ++s) sum += static_cast<const std::int64_t *>(at.srcs[s])[i];
+    __int128 sum = static_cast<const std::int64_t *>(at.srcs[0])[i];
+    for (std::size_t s = 1; s < n_srcs; ++s) sum += static_cast<const std::int64_t *>(at.srcs[s])[i];
     dst[i] = static_cast<std::int64_t>(n_srcs == 2 ? sum / 2 : sum / static_cast<std::int64_t>(n_srcs));
   }
 }

@@ -78,7 +78,8 @@ void add_blocks(const Buffers &at, const Sum &sum, Widen widen, Narrow narrow) {
     const std::size_t count = std::min(kBlock, sum.count - first);
     std::fill_n(totals.begin(), count, 0);
     for (std::size_t s = 0; s < sum.n_srcs; ++s) {
-      const Stored *const src = static_cast<const Stored *>(at.srcs[0]) + s * sum.src_stride / sizeof(Stored) + first;
+      const auto *const src =
+          reinterpret_cast<const Stored *>(static_cast<const std::byte *>(at.srcs[0]) + s * sum.src_stride) + first;
       for (std::size_t i = 0; i < count; ++i) totals[i] += widen(src[i]);
     }
     for (std::size_t d = 0; d < sum.n_dsts; ++d)

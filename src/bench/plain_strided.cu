@@ -1,6 +1,7 @@
 // The kernels for strided copies. They divide by multiplying, as the compiler does in a kernel for one shape.
 #include "bench/plain_launch.cuh"
 
+// NOLINTBEGIN(modernize-avoid-c-arrays): std::array is not for device code
 namespace bench {
 namespace {
 
@@ -180,3 +181,4 @@ cudaError_t plain_tiles(const Buffers &at, const LoopNest &nest, cudaStream_t st
 }
 
 }  // namespace bench
+// NOLINTEND(modernize-avoid-c-arrays)

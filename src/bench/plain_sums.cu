@@ -6,6 +6,7 @@
 
 #include "bench/plain_launch.cuh"
 
+// NOLINTBEGIN(modernize-avoid-c-arrays): std::array is not for device code
 namespace bench {
 namespace {
 
@@ -110,3 +111,4 @@ cudaError_t plain_sums(const Buffers &at, const Sum &sum, bool in_vectors, cudaS
 }
 
 }  // namespace bench
+// NOLINTEND(modernize-avoid-c-arrays)
