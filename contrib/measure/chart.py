@@ -35,7 +35,8 @@ def draw_ratios(axes: Axes, rows: list[Row]) -> None:
     means = [statistics.geometric_mean(ratios) for ratios in strips.values()]
     axes.scatter(means, range(len(means)), marker="|", s=250, color="black")
     axes.axvline(1, color="black", linewidth=0.8)
-    ticks = [0.8, 1, 1.5, 2, 3, 5, 10, 20]
+    low, high = axes.get_xlim()
+    ticks = [tick for tick in (0.01, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10, 20, 50) if low <= tick <= high]
     axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
     axes.minorticks_off()
     axes.set_xlabel("the fastest peer's time over ours; the bar is the geometric mean")
@@ -63,7 +64,8 @@ def main() -> None:
             rows = list(csv.DictReader(file))
         if not rows or not {"group", "case", "mode", "ratio", "share_of_ceiling"} <= rows[0].keys():
             parser.error(f"{arguments.csv} has no rows of everyarch-bench --csv")
-        figure = Figure(figsize=(11, 4.8), layout="constrained")
+        lines = len({(row["group"], row["mode"]) for row in rows})
+        figure = Figure(figsize=(11, max(4.8, 0.3 * lines)), layout="constrained")
         draw_ratios(figure.add_subplot(1, 5, (1, 3)), rows)
         draw_types(figure.add_subplot(1, 5, (4, 5)), rows)
         figure.savefig(arguments.picture, dpi=90)
