@@ -147,13 +147,11 @@ function tell_front_end(flag) {
   if (flag ~ /^-f(unsigned|no-signed)-char$/) front_end["char"] = "--unsigned_chars"
   else if (flag ~ /^-f(signed|no-unsigned)-char$/) front_end["char"] = "--signed_chars"
   else if (flag ~ /^-f(no-)?short-enums$/) front_end["enum"] = flag ~ /no-/ ? "" : "--short_enums"
-  else if (flag ~ /^-f(no-)?pack-struct(=|$)/) front_end["pack"] = flag ~ /no-/ ? "" : "--pack_alignment=" (flag ~ /=/ ? value_of(flag) : 1)
   else if (flag ~ /^-ftemplate-depth[=-]/) front_end["template"] = "--pending_instantiations=" substr(flag, 18)
   else if (flag ~ /^-fconstexpr-depth=/) front_end["constexpr"] = "--max_depth_constexpr_call=" value_of(flag)
   # nvcc would hash the source's real path into the names of symbols.
   else if (flag ~ /^-f(file|macro|debug)-prefix-map=/ && set["name"] != "") front_end["path"] = "--orig_src_path_name=" set["name"]
   else if (flag == "-w" || flag == "-Wno-deprecated-declarations") add(flag)
-  else if (flag == "-fshort-wchar") refuse("nvcc has no " flag ", so host and device code would disagree. Leave it out for this target.")
 }
 
 # Returns how many words it took, from host[i] on.
@@ -163,11 +161,16 @@ function take_host_flag(i,    flag, taken, words, count, n) {
   if (flag ~ /^-X(preprocessor|clang)$/) { defer(flag, value_after(host, i)); return 2 }
   if (flag ~ /^(-Xlinker|-Xassembler|-mllvm)$/) { add_for_host(flag); add_for_host(value_after(host, i)); return 2 }
   if (flag == "--std") { standard = value_after(host, i); return 2 }
-  # As for a .cpp file, make's own record of the headers takes the place of any other.
+  # These have no effect on a .cpp file that make compiles, and would disturb nvcc's preprocessing.
   if (flag ~ /^-M[FTQ]$/) return 2
-  if (flag ~ /^-M(M?D|P|[FTQ].+)$/) return 1
+  if (flag ~ /^-(M(M?D|P|[FTQ].+)|P|CC?|d[DIMNU])$/) return 1
   if ("kept" in set && !is_passed_to_host(host, i) && !index("\n" set["kept"] "\n", "\n" flag "\n")) return 1
   if (flag ~ /^-([ES]|MM?|fsyntax-only)$/) refuse(flag " would leave no object. Take it out of the flags.")
+  if (flag ~ /^-(fshort-wchar|fpack-struct(=.*)?|mx?32)$/) refuse("nvcc has no " flag ", so host and device code would disagree. Take it out of the flags.")
+  if (flag ~ /^-g(gdb)?3$/) {
+    note(flag " is lowered to level 2: it keeps macros in the preprocessed code, where they would be expanded again")
+    sub(/3/, "2", flag)
+  }
 
   if (flag ~ /^-Wp,/) {
     count = split(flag, words, ",")
@@ -224,7 +227,7 @@ function take_nvcc_flag(list, i,    name, value, taken, files, count, n) {
   name = list[i]
   sub(/=.*/, "", name)
   taken = 1 + (name == list[i] &&
-    name ~ /^(-X[a-z]+|--[a-z]+-options|--?(x|std|cudart|options-file|compiler-bindir|dependency-(output|target-name))|-(ccbin|optf|M[FT]))$/)
+    name ~ /^(-X[a-z]+|--[a-z]+-options|--?(x|std|cudart|optimize|options-file|compiler-bindir|dependency-(output|target-name))|-(O|ccbin|optf|M[FT]))$/)
   value = taken == 2 ? value_after(list, i) : value_of(list[i])
 
   if (name ~ /^(--?(ptx|cubin|fatbin|cuda|optix-ir|ltoir|lib|run|dryrun|version|help|fdevice-syntax-only)|-([EMVho]|MM|odir|dlink|clean))$/ ||
@@ -239,13 +242,16 @@ function take_nvcc_flag(list, i,    name, value, taken, files, count, n) {
   if (name ~ /^--?(keep|save-temps|keep-dir|frandom-seed)$/) given[substr(name, 2 + (name ~ /^--/))] = 1
   if (name ~ /^(-t[0-9]*|--?threads|--?jobserver)$/) given["threads"] = 1
   if (name ~ /^(-objtemp|--objdir-as-tempdir)$/) given["objtemp"] = 1
+  if (name ~ /^(-lineinfo|--generate-line-info|-G|--device-debug)$/) line_information = name
+  # nvcc would let the -O of CXXFLAGS win.
+  if (name ~ /^(-O[0-9]*|--optimize)$/) pass_to_host(name ~ /[0-9]/ ? name : "-O" value)
 
   if (name ~ /^(-optf|--options-file)$/) for (count = split(value, files, ","); n++ < count; ) notice_nvcc_file(files[n])
 
   if ("is_read_by_nvcc" in list) {
-    if (name ~ /^(-dlto|--dlink-time-opt)$/) refuse("nvcc cannot join " name " with the plan by itself. Put it directly in NVCCFLAGS.")
+    if (name ~ /^(-dlto|--?lto|--dlink-time-opt)$/) refuse("nvcc cannot join " name " with the plan by itself. Put it directly in NVCCFLAGS.")
     if (value ~ /-flto/) lto = "-flto"
-  } else if (name ~ /^(-dlto|--dlink-time-opt)$/) dlto = 1
+  } else if (name ~ /^(-dlto|--?lto|--dlink-time-opt)$/) dlto = 1
   else if (name ~ /^(-Xcompiler|--compiler-options)$/) pass_to_host(value)
   # The same flags serve the device link, which must not be told to compile.
   else if (name ~ /^(-dc|--device-c|-dw|--device-w)$/) add("-rdc=" (name ~ /c$/ ? "true" : "false"))
@@ -307,13 +313,17 @@ function add_toolkit_headers(    i, count, path, line) {
     if (path[i] != "/usr/include" && (getline line < (path[i] "/cuda_runtime.h")) > 0) add("-isystem=" path[i])
 }
 
+# nvcc's --jobserver would follow make more closely, but an nvcc 13.0 that loses a race for a slot does not exit until
+# make has one to spare. So each file gets an equal share of the jobs, and waits for nothing.
+function add_threads(jobs, files) { if (files > 0 && jobs / files >= 2) kit_flags = kit_flags " --threads=" int(jobs / files) }
+
 function temporary_files(    directory) {
   directory = set["object"]
   if (given["keep-dir"] || given["objtemp"]) return ""
   # Beside the object, or a/k.cu and b/k.cu would write the same files.
   if (given["keep"] || given["save-temps"]) return sub(/\/[^\/]*$/, "", directory) ? " " quote("--keep-dir=" directory) : ""
-  # This keeps process numbers out of the object's symbols. sccache cannot follow it, and has names of its own.
-  return ENVIRON["NVCC"] ~ /sccache/ ? "" : " --objdir-as-tempdir"
+  # This keeps process numbers out of the object's symbols. sccache cannot follow it, and nvcc would split at a comma.
+  return ENVIRON["NVCC"] ~ /sccache/ || directory ~ /,/ ? "" : " --objdir-as-tempdir"
 }
 
 function read_arguments(    i, word, section) {
@@ -350,14 +360,16 @@ BEGIN {
   if (standard != "") add_standard()
   if (lto != "") note(lto " is switched off: with it, the device code of two objects gets the same symbol")
   if (lto != "") add_for_host("-fno-lto")
-  split("char enum pack template constexpr path", topics)
+  if (line_information != "" && front_end["path"] != "")
+    note("nvcc maps no prefix in the paths that " line_information " records. Leave it out for objects that are the same at every path.")
+  split("char enum template constexpr path", topics)
   for (i = 1; i in topics; i++) if (front_end[topics[i]] != "") add("-Xcudafe=" front_end[topics[i]])
 
   if (set["object"] ~ /\.lo$/) flags = flags " -Xcompiler=-fPIC -DPIC"
   # All that a device link compiles is NVIDIA's code.
   if (step == "-dlink") flags = flags " -Xcompiler=-fPIC,-w"
   if (set["features"] ~ /seed/ && !given["frandom-seed"]) kit_flags = kit_flags " --frandom-seed=" set["name"]
-  if (set["jobs"] != "" && !given["threads"]) kit_flags = kit_flags " " set["jobs"]
+  if (set["jobs"] != "" && !given["threads"]) add_threads(set["jobs"], set["files"])
   if (chosen_compiler != "") host_compiler = chosen_compiler
 
   # The macros go first, so that a -D among nvcc's own flags wins.

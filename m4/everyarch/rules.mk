@@ -29,9 +29,8 @@ everyarch_keep = $(eval define everyarch_kept.$1$(everyarch_newline)$(value $1)$
 everyarch_plain = $(patsubst ./%,%,$(patsubst ./%,%,$1))
 # everyarch_beside(FILE, SUFFIX): .deps/FILE.SUFFIX in FILE's directory.
 everyarch_beside = $(call everyarch_plain,$(dir $1).deps/$(notdir $1).$2)
-# everyarch_option(LETTER): empty unless make runs with that option.
-everyarch_option = $(findstring $1,$(firstword -$(filter-out --%,$(MAKEFLAGS))))
 
+everyarch_is_silent = $(findstring s,$(firstword -$(MAKEFLAGS)))
 everyarch_makefile := $(firstword $(filter %akefile,$(MAKEFILE_LIST)) $(MAKEFILE_LIST))
 
 # ---- Targets, products and their objects
@@ -65,6 +64,7 @@ everyarch_adopt = \
       $o $(call everyarch_own_object,$1,$o)$(eval everyarch_source.$o := $s)))
 
 everyarch_listed := $(sort $(foreach t,$(everyarch_linked) $(filter-out $(everyarch_linked),$(everyarch_targets)),$(call everyarch_adopt,$t)))
+everyarch_count := $(words $(everyarch_listed))
 include $(wildcard .deps/cuda-kit.index)
 everyarch_outputs := $(sort $(everyarch_listed) $(patsubst everyarch_made.%,%,$(filter everyarch_made.%,$(.VARIABLES))))
 everyarch_products := $(foreach t,$(everyarch_targets),$(everyarch_product.$t))
@@ -113,23 +113,18 @@ everyarch_check = $(strip \
     $(if $(call everyarch_differ,$(strip $(call everyarch_flags,$(everyarch_owner))),$(strip $(call everyarch_flags,$t))), \
     $(error $(everyarch_owner) and $t share $@ but have different flags. Give one a .cu file of its own that includes the other))))
 
-# nvcc reaches make's job slots only from a recipe marked with +, which make would run even under -n, -q or -t.
-# nvcc 13.0 can sit in its own slot waiting for a second one, which under -j2 makes all the rest serial.
-everyarch_in_parallel = $(and $(filter jobserver,$(everyarch_nvcc_features)),$(filter --jobserver-%,$(MAKEFLAGS)), \
-  $(if $(filter -j2,$(MAKEFLAGS))$(strip $(foreach l,n q t,$(call everyarch_option,$l))),,yes))
-
 # everyarch_options(FILE, TARGET): the arguments of "compile-cu" that do not depend on the user's flags.
 everyarch_options = --release=$(CUDA_VERSION) '--features=$(everyarch_nvcc_features)' \
-  $(call everyarch_quote,--name=$(PACKAGE)/$(subdir)/$1) --verbose=$(if $(AM_V_at)$(call everyarch_option,s),no,yes) \
+  $(call everyarch_quote,--name=$(PACKAGE)/$(subdir)/$1) --verbose=$(if $(AM_V_at)$(everyarch_is_silent),no,yes) \
   --runtime=$(if $(findstring cudart_static,$(CUDA_LIBS)),static,shared) \
   $(if $(filter %.lo %.la,$1),--:libtool $(LIBTOOL) --silent --tag=CC $(call everyarch_own,$2,LIBTOOLFLAGS) $(LIBTOOLFLAGS))
 
 # The recipe. "compile-cu" prints nvcc's command in place of its own.
-everyarch_compile = $(everyarch_check)$(if $(everyarch_in_parallel),+)@$(if $(AM_V_at),echo "  NVCC    " $(call everyarch_quote,$@);) \
+everyarch_compile = $(everyarch_check)@$(if $(AM_V_at),echo "  NVCC    " $(call everyarch_quote,$@);) \
   $(everyarch_environment) exec $(SHELL) $(everyarch_kit)/compile-cu $(call everyarch_quote,$@) \
   $(call everyarch_quote,--record=$(call everyarch_beside,$@,d)) $(if $(everyarch_made.$@),,--index=.deps/cuda-kit.index) \
   $(call everyarch_quote,--signature=$(or $(everyarch_wanted.$@),$(everyarch_signature))) \
-  $(if $(everyarch_in_parallel),'--jobs=--threads=0 --jobserver') \
+  $(if $(everyarch_source.$@),--jobs=$(patsubst -j%,%,$(lastword $(filter -j%,$(MAKEFLAGS)))) --files=$(everyarch_count)) \
   $(call everyarch_options,$@,$(everyarch_owner)) $(call everyarch_flags,$(everyarch_owner)) --:source $(call everyarch_quote,$<)
 
 # Left to the suffix rules, x.lo could be made from an x.cpp that lies beside x.cu.
@@ -143,7 +138,7 @@ $(foreach o,$(everyarch_listed),$(eval $o: $(everyarch_source.$o) ; $$(everyarch
 	$(everyarch_compile)
 
 # Automake's rules for C++ cannot be replaced. But each begins with AM_V_CXX, so for -x cu that becomes the whole recipe.
-everyarch_has_x_cu = $(and $(everyarch_kept.CUDA_GENCODE),$(filter -x=cu --x=cu,$(subst -x ,-x=,$(strip \
+everyarch_has_x_cu = $(and $(everyarch_kept.CUDA_GENCODE),$(filter %.o %.lo,$@),$(filter -x=cu --x=cu,$(subst -x ,-x=,$(strip \
   $(if $(everyarch_owner),$(foreach t,$(everyarch_owners.$@),$(call everyarch_nvcc_flags,$t)),$(call everyarch_nvcc_flags,))))))
 $(foreach v,AM_V_CXX am__mv,$(call everyarch_keep,$v))
 AM_V_CXX = $(if $(everyarch_has_x_cu),$(eval everyarch_took.$@ := yes)$(everyarch_compile);,$(everyarch_kept.AM_V_CXX))

@@ -11,12 +11,14 @@ kit_tests = \
   test/kit/flags.sh \
   test/kit/future-toolkit.sh \
   test/kit/gpu-names.sh \
+  test/kit/growth.sh \
   test/kit/hip.sh \
   test/kit/host-compiler.sh \
   test/kit/images.sh \
   test/kit/libraries.sh \
   test/kit/library.sh \
   test/kit/macros.sh \
+  test/kit/meanings.sh \
   test/kit/messages.sh \
   test/kit/mistakes.sh \
   test/kit/options.sh \
@@ -28,6 +30,7 @@ kit_tests = \
   test/kit/spec-properties.sh \
   test/kit/spec.sh \
   test/kit/subsets.sh \
+  test/kit/translation.sh \
   test/kit/without-cuda.sh
 TESTS += $(kit_tests)
 slow_tests += test/kit/distcheck-library.sh test/kit/distcheck-shapes.sh

@@ -10,25 +10,16 @@ succeeds ./configure NVCC="$scratch/watched/nvcc" --with-nvcc-gencode=80,90
 
 succeeds make -n -j3
 [ ! -e "$scratch/command" ] || fail "make -n ran nvcc"
-succeeds make -j2
-! grep -e --threads "$scratch/command" || fail "nvcc could have starved the only other job"
-succeeds make clean
 succeeds make -j3
 not_printed warning
-if nvcc_has --jobserver; then
-  grep -e '--threads=0 --jobserver' "$scratch/command" || fail "nvcc was not given make's job slots"
-fi
+grep -e ' --threads=3 ' "$scratch/command" || fail "the only file did not get all the jobs"
+! grep -e --jobserver "$scratch/command" || fail "nvcc could wait for a slot"
 cp src/kernel.o "$scratch/first.o"
-succeeds make clean
-succeeds make -j4
-if nvcc_has --frandom-seed=1; then
-  cmp src/kernel.o "$scratch/first.o" || fail "two parallel builds differ"
-fi
-succeeds make clean
+succeeds make -j3 NVCCFLAGS='-t 2' src/kernel.lo
+! grep -e --threads "$scratch/command" || fail "the user's limit was overridden"
 succeeds make
 ! grep -e --threads "$scratch/command" || fail "a serial make ran nvcc in parallel"
-# ptxas writes its own options into the cubin, and the nvcc of CUDA 13.2 hands it this one.
-if nvcc_has --frandom-seed=1 && ! nvcc --dryrun --jobserver -c x.cu 2>&1 | grep -e 'ptxas.* -jobserver'; then
+if nvcc_has --frandom-seed=1; then
   cmp src/kernel.o "$scratch/first.o" || fail "a serial and a parallel build differ"
 fi
 
