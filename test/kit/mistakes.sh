@@ -34,7 +34,8 @@ done
 blames NVCC_APPEND_FLAGS=--no-compress --with-nvcc-compress
 blames NVCC_PREPEND_FLAGS=--nonsense
 blames "NVCCFLAGS=-DA='1" "unmatched quote"
-blames NVCCFLAGS=-ptx
+stops ./configure NVCCFLAGS=-ptx
+printed "'-ptx' among nvcc's flags"
 blames CUDAHOSTCXX=g++-none
 blames CUDAHOSTCXX="$scratch/other/g++"
 blames CXX="$scratch/other/g++"
