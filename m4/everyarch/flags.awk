@@ -293,9 +293,10 @@ function plan_flags(    i, word, text) {
     word = plan[i] ~ /^(-gencode|--generate-code|-arch|-code)$/ ? plan[i] "=" plan[i + 1] : plan[i]
     if (word != plan[i]) i++
     link_flags = link_flags " " word
-    # nvcc takes -dlto beside -gencode only when it links. To compile, it wants each cubin named as an intermediate.
-    if (dlto && step == "-c" && word ~ /^(-gencode|--generate-code)/) gsub(/sm_/, "lto_", word)
     text = text " " quote(word)
+    # nvcc takes -dlto beside -gencode only when it links. To compile, it wants an intermediate named for each cubin.
+    # The cubins stay, so that a static library also serves a device link without -dlto.
+    if (dlto && step == "-c" && word ~ /^(-gencode|--generate-code)/ && gsub(/sm_/, "lto_", word)) text = text " " quote(word)
   }
   if (step == "-ptx") return " -arch=compute_" lowest_target(link_flags)
   if (!dlto || step !~ /^-(c|dlink)$/) return text

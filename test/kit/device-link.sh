@@ -57,7 +57,10 @@ succeeds make -C lib part.lo NVCCFLAGS=-dlto
 if [ -e "$toolkit/nvvm/lib64/libnvvm.so" ]; then
   succeeds make -C lib libpart.la NVCCFLAGS=-dlto
   succeeds make -C bin libwhole.la NVCCFLAGS=-dlto
-  equal "$(list_images bin/.libs/libwhole.la-dlink.o | sort | xargs)" "compute_90 compressed sm_80 compressed sm_90 compressed"
+  equal "$(images_in bin/.libs/libwhole.la-dlink.o), $(images_in bin/.libs/libwhole.so)" "sm_80 sm_90, sm_80 sm_90 compute_90"
+  succeeds cuobjdump -sass bin/.libs/libwhole.la-dlink.o
+  printed calls_part
+  not_printed CALL
 else
   fails make -C lib libpart.la NVCCFLAGS=-dlto
   printed "-dlto needs nvvm/lib64/libnvvm.so"
