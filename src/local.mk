@@ -44,13 +44,17 @@ src_libcode_la_SOURCES = \
   src/cpu/float_modes.hpp \
   src/cpu/loops.cpp \
   src/cpu/loops.hpp \
+  src/cpu/plane.hpp \
   src/cpu/queue.cpp \
   src/cpu/rescue.cpp \
   src/cpu/rescue.hpp \
+  src/cpu/rows.cpp \
   src/cpu/scalar.cpp \
   src/cpu/strided.cpp \
   src/cpu/strided.hpp \
-  src/cpu/substitutes.hpp
+  src/cpu/substitutes.hpp \
+  src/cpu/transpose.cpp \
+  src/cpu/vectors.hpp
 
 # The last flag wins, and the user's come after ours. nvcc reads its variable after all others, and warns of a conflict.
 $(src_libcode_la_OBJECTS): override CXXFLAGS += -ffp-contract=off

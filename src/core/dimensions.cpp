@@ -14,14 +14,6 @@ bool continues(const Dimension &outer, const Dimension &inner) {
   return follows(outer.dst_stride, inner.dst_stride) && follows(outer.src_stride, inner.src_stride);
 }
 
-void reverse(StridedJob &job, Dimension &dimension) {
-  const auto steps = static_cast<std::ptrdiff_t>(dimension.extent - 1);
-  job.dst += steps * dimension.dst_stride;
-  job.src += steps * dimension.src_stride;
-  dimension.dst_stride = -dimension.dst_stride;
-  dimension.src_stride = -dimension.src_stride;
-}
-
 // Where dimensions interleave, the one that it continues need not be the last.
 void add_outer_dimension(StridedJob &job, const Dimension &outer) {
   if (continues(outer, {job.row_bytes, 1, 1})) {
@@ -37,6 +29,14 @@ void add_outer_dimension(StridedJob &job, const Dimension &outer) {
 }
 
 }  // namespace
+
+void reverse(StridedJob &job, Dimension &dimension) {
+  const auto steps = static_cast<std::ptrdiff_t>(dimension.extent - 1);
+  job.dst += steps * dimension.dst_stride;
+  job.src += steps * dimension.src_stride;
+  dimension.dst_stride = -dimension.dst_stride;
+  dimension.src_stride = -dimension.src_stride;
+}
 
 StridedJob with_ordered_dimensions(StridedJob given) {
   Dimension *const first = given.dims.data();

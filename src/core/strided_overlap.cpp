@@ -5,16 +5,15 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <cstdlib>
 #include <numeric>
+
+#include "core/dimensions.hpp"
 
 namespace everyarch {
 namespace {
 
 // Some microseconds. Slices of one array, whose strides divide each other, take a few tries.
 constexpr std::size_t kMostTriesForUnlikeSides = 1000;
-
-std::size_t size_of(std::ptrdiff_t stride) { return static_cast<std::size_t>(std::abs(stride)); }
 
 // The distances that can be walked with up to so many steps of each of a few lengths.
 class Walk {
