@@ -39,9 +39,12 @@ src_libcode_la_SOURCES = \
   src/core/strided_overlap.hpp \
   src/core/totals.hpp \
   src/cpu/block.hpp \
+  src/cpu/conversions.hpp \
+  src/cpu/converted_block.hpp \
   src/cpu/elementwise.cpp \
-  src/cpu/f16c.hpp \
   src/cpu/float_modes.hpp \
+  src/cpu/lanes.hpp \
+  src/cpu/long_average.hpp \
   src/cpu/loops.cpp \
   src/cpu/loops.hpp \
   src/cpu/plane.hpp \

@@ -7,6 +7,7 @@
 
 #include "core/bits.hpp"
 #include "core/reductions.hpp"
+#include "cpu/loops.hpp"
 
 // INDEPENDENT_TURNS: the result may be exactly an operand, which a compiler's own check for overlap would refuse.
 // UNROLLED: keeps totals in registers. clang++ 14 does that unasked, and if asked unrolls before it vectorises.
@@ -20,10 +21,8 @@
 
 namespace everyarch::cpu {
 
-// Elements in a block: few enough for the memory system to see all sources as running streams. For floats it also
-// fixes the order of a scalar reduction.
 template <class Wide>
-inline constexpr std::size_t kLanes = std::is_floating_point_v<Wide> || kIsComplex<Wide> ? 64 : 256 / sizeof(Wide);
+inline constexpr std::size_t kLanes = kTotalsBytes / sizeof(Wide);
 
 // Totals come as bytes, so that one loop over blocks serves every type.
 template <class R, std::size_t Lanes = kLanes<typename R::Wide>>

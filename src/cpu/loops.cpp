@@ -2,6 +2,8 @@
 // At -O3, g++ 12 merges turns of the loop over sources and then fails to vectorise it; at -O2 it
 // turns the first source's loads into a memcpy, whose narrow stores stall the wide loads after them.
 #pragma GCC optimize("no-loop-unroll-and-jam", "no-tree-loop-distribute-patterns")
+// Under g++ 11 these pragmas undo the command line's -ftree-vectorize and -fno-trapping-math.
+#pragma GCC optimize("tree-vectorize", "no-trapping-math")
 // Debug information on each variable of each unrolled turn takes a seventh of the time to compile.
 #pragma GCC optimize("no-var-tracking-assignments")
 #else
@@ -14,13 +16,16 @@
 #include <array>
 #include <type_traits>
 
+#include "core/overflow.hpp"
+#include "core/totals.hpp"
 #include "cpu/block.hpp"
+#include "cpu/lanes.hpp"
 #include "cpu/substitutes.hpp"
 
 #ifdef __x86_64__
 #include <cpuid.h>
 
-#include "cpu/f16c.hpp"
+#include "cpu/converted_block.hpp"
 #endif
 
 namespace everyarch::cpu {
@@ -30,9 +35,8 @@ namespace {
 template <class R>
 EVERYARCH_INLINE void fetch_ahead(const std::byte *block, std::size_t bytes_left) {
   constexpr std::size_t distance = 1024;
-  constexpr std::size_t line_bytes = 64;
   if (Block<R>::kTotalsBytes == Block<R>::kBytes || bytes_left <= distance) return;
-  for (std::size_t at = distance; at < distance + Block<R>::kBytes; at += line_bytes) __builtin_prefetch(block + at);
+  for (std::size_t at = distance; at < distance + Block<R>::kBytes; at += kLineBytes) __builtin_prefetch(block + at);
 }
 
 // One more than a full exponent carries into the sign.
@@ -47,59 +51,136 @@ EVERYARCH_INLINE bool has_no_full_exponent(const std::byte *floats, std::size_t 
   return (all & ~exponents) == 0;
 }
 
+template <class R>
+constexpr bool kIsConverted = (std::is_same_v<typename R::Format, F16> || std::is_same_v<typename R::Format, F8E4M3> ||
+                               std::is_same_v<typename R::Format, F8E5M2>);
+
+// From Min::apply() on single elements, g++ 12 makes comparisons and blends, where one instruction would do for each.
+template <class R, class Blocks>
+constexpr bool kComparesVectors =
+    std::is_same_v<typename R::Operator, Min> &&std::is_floating_point_v<typename R::Wide> &&Blocks::kBytes ==
+    kTotalsBytes;
+
+template <class R, bool /*InOrder*/>
+using PlainBlock = Block<R>;
+
+template <class R, bool /*InOrder*/>
+using NarrowBlock = Block<R, 4 * kBaseVectorBytes / sizeof(typename R::Wide)>;
+
+#ifdef __x86_64__
+template <class R, bool InOrder>
+using NarrowAvx2Block = ConvertedBlock<R, InOrder, sizeof(__m256i)>;
+
+template <class R, bool InOrder>
+using Avx2Block = std::conditional_t<kIsConverted<R>, ConvertedBlock<R, InOrder>, Block<R>>;
+#endif
+
 // An attribute cannot be a template argument. Copied arguments tell the compiler that no store changes them.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define EVERYARCH_INSTRUCTION_SET(Name, F16Block, attributes)                                                       \
-  struct Name {                                                                                                     \
-    template <class R>                                                                                              \
-    using BlockOf = std::conditional_t<std::is_same_v<typename R::Format, F16>, F16Block<R>, Block<R>>;             \
-    template <class R>                                                                                              \
-    attributes static void start(std::byte *__restrict totals, const std::byte *src, std::uint64_t flip) {          \
-      BlockOf<R>::start(totals, src, flip);                                                                         \
-    }                                                                                                               \
-    template <class R>                                                                                              \
-    attributes static void add(std::byte *__restrict totals, const Sources &srcs, std::size_t first,                \
-                               std::size_t offset, std::uint64_t flip) {                                            \
-      for (std::size_t i = first; i < srcs.count; ++i) BlockOf<R>::add(totals, srcs[i] + offset, flip);             \
-    }                                                                                                               \
-    template <class R>                                                                                              \
-    attributes static void finish(std::byte *__restrict dst, const std::byte *totals, std::size_t n,                \
-                                  const Method &method) {                                                           \
-      BlockOf<R>::finish(dst, totals, n, method.scale, method.flip);                                                \
-    }                                                                                                               \
-    template <class R>                                                                                              \
-    attributes static void pair(std::byte *dst, const std::byte *a, const std::byte *b, std::size_t bytes,          \
-                                const Method &shared) {                                                             \
-      const Method method = shared;                                                                                 \
-      for (std::size_t at = 0; at < bytes; at += Block<R>::kBytes) {                                                \
-        fetch_ahead<R>(a + at, bytes - at);                                                                         \
-        fetch_ahead<R>(b + at, bytes - at);                                                                         \
-        BlockOf<R>::pair(dst + at, a + at, b + at, method.scale, method.flip);                                      \
-      }                                                                                                             \
-    }                                                                                                               \
-    template <class R>                                                                                              \
-    attributes static void fused(std::byte *dst, const Sources &shared_srcs, std::size_t offset, std::size_t bytes, \
-                                 const Method &shared) {                                                            \
-      const Sources srcs = shared_srcs;                                                                             \
-      const Method method = shared;                                                                                 \
-      for (std::size_t at = 0; at < bytes; at += Block<R>::kBytes) {                                                \
-        alignas(64) std::array<std::byte, Block<R>::kTotalsBytes> totals;                                           \
-        BlockOf<R>::start(totals.data(), srcs[0] + offset + at, method.flip);                                       \
-        for (std::size_t i = 1; i < srcs.count; ++i)                                                                \
-          BlockOf<R>::add(totals.data(), srcs[i] + offset + at, method.flip);                                       \
-        BlockOf<R>::finish(dst + at, totals.data(), srcs.count, method.scale, method.flip);                         \
-      }                                                                                                             \
-    }                                                                                                               \
-    attributes static bool all_finite(const std::byte *floats, std::size_t bytes, std::uint64_t exponents) {        \
-      return has_no_full_exponent(floats, bytes, exponents);                                                        \
-    }                                                                                                               \
+#define EVERYARCH_INSTRUCTION_SET(Name, vector_bytes, Blocks, attributes)                                              \
+  struct Name {                                                                                                        \
+    template <class R, bool InOrder = false>                                                                           \
+    using BlockOf = Blocks<R, InOrder>;                                                                                \
+    template <class R>                                                                                                 \
+    attributes static void start(std::byte *__restrict totals, const std::byte *src, std::uint64_t flip) {             \
+      BlockOf<R>::start(totals, src, flip);                                                                            \
+    }                                                                                                                  \
+    template <class R>                                                                                                 \
+    attributes static void add(std::byte *__restrict totals, const Sources &srcs, std::size_t first,                   \
+                               std::size_t offset, std::uint64_t flip) {                                               \
+      if constexpr (kComparesVectors<R, BlockOf<R>>)                                                                   \
+        Lanes<typename R::Wide, vector_bytes>::take_minima(totals, srcs, first, offset, flip);                         \
+      else                                                                                                             \
+        for (std::size_t i = first; i < srcs.count; ++i) BlockOf<R>::add(totals, srcs[i] + offset, flip);              \
+    }                                                                                                                  \
+    template <class R>                                                                                                 \
+    attributes static void finish(std::byte *__restrict dst, const std::byte *totals, std::size_t n,                   \
+                                  const Method &method) {                                                              \
+      BlockOf<R>::finish(dst, totals, n, method.scale, method.flip);                                                   \
+    }                                                                                                                  \
+    template <class R>                                                                                                 \
+    attributes static void pair(std::byte *dst, const std::byte *a, const std::byte *b, std::size_t bytes,             \
+                                const Method &shared) {                                                                \
+      const Method method = shared;                                                                                    \
+      for (std::size_t at = 0; at < bytes; at += Block<R>::kBytes) {                                                   \
+        fetch_ahead<R>(a + at, bytes - at);                                                                            \
+        fetch_ahead<R>(b + at, bytes - at);                                                                            \
+        BlockOf<R>::pair(dst + at, a + at, b + at, method.scale, method.flip);                                         \
+      }                                                                                                                \
+    }                                                                                                                  \
+    template <class R>                                                                                                 \
+    attributes static void fused(std::byte *dst, const Sources &shared_srcs, std::size_t offset, std::size_t bytes,    \
+                                 const Method &shared) {                                                               \
+      const Sources srcs = shared_srcs;                                                                                \
+      const Method method = shared;                                                                                    \
+      for (std::size_t at = 0; at < bytes; at += Block<R>::kBytes) {                                                   \
+        alignas(64) std::array<std::byte, Block<R>::kTotalsBytes> totals;                                              \
+        BlockOf<R>::start(totals.data(), srcs[0] + offset + at, method.flip);                                          \
+        for (std::size_t i = 1; i < srcs.count; ++i)                                                                   \
+          BlockOf<R>::add(totals.data(), srcs[i] + offset + at, method.flip);                                          \
+        BlockOf<R>::finish(dst + at, totals.data(), srcs.count, method.scale, method.flip);                            \
+      }                                                                                                                \
+    }                                                                                                                  \
+    template <class R, bool IsPair>                                                                                    \
+    attributes static std::size_t while_finite(std::byte *dst, const Sources &shared_srcs, std::size_t offset,         \
+                                               std::size_t bytes, const Method &shared) {                              \
+      const Sources srcs = shared_srcs;                                                                                \
+      const Method method = shared;                                                                                    \
+      if constexpr (IsPair && Block<R>::kBytes == kTotalsBytes)                                                        \
+        return Lanes<typename R::Wide, vector_bytes>::add_pair_while_finite(                                           \
+            dst, srcs[0] + offset, srcs[1] + offset, bytes, static_cast<typename R::Wide>(method.scale));              \
+      for (std::size_t at = 0; at < bytes; at += Block<R>::kBytes) {                                                   \
+        alignas(64) std::array<std::byte, kTotalsBytes> totals;                                                        \
+        Block<R>::start(totals.data(), srcs[0] + offset + at, 0);                                                      \
+        for (std::size_t i = 1; i < (IsPair ? 2 : srcs.count); ++i)                                                    \
+          Block<R>::add(totals.data(), srcs[i] + offset + at, 0);                                                      \
+        for (std::size_t i = 0; IsPair && i < 2; ++i) fetch_ahead<R>(srcs[i] + offset + at, bytes - at);               \
+        if (!Lanes<typename R::Wide, vector_bytes>::are_surely_finite(totals.data())) return at;                       \
+        Block<R>::finish(dst + at, totals.data(), srcs.count, method.scale, 0);                                        \
+      }                                                                                                                \
+      return bytes;                                                                                                    \
+    }                                                                                                                  \
+    template <class R>                                                                                                 \
+    attributes static void sum(std::byte *__restrict totals, const std::byte *src, std::size_t rows) {                 \
+      using Floats = Block<Reduction<Unconverted<typename R::Wide, BitsOf<typename R::Wide>>, Sum>>;                   \
+      for (std::size_t first = 0; first < rows; first += kRowsInBatch) {                                               \
+        alignas(64) std::array<std::byte, kTotalsBytes> batch;                                                         \
+        BlockOf<R, true>::start(batch.data(), src + first * Block<R>::kBytes, 0);                                      \
+        for (std::size_t i = first + 1; i < std::min(first + kRowsInBatch, rows); ++i) {                               \
+          fetch_later_row(src + i * Block<R>::kBytes, Block<R>::kBytes);                                               \
+          BlockOf<R, true>::add(batch.data(), src + i * Block<R>::kBytes, 0);                                          \
+        }                                                                                                              \
+        Floats::add(totals, batch.data(), 0);                                                                          \
+      }                                                                                                                \
+    }                                                                                                                  \
+    template <class R>                                                                                                 \
+    attributes static void widen(std::byte *__restrict floats, const std::byte *src, std::size_t rows) {               \
+      for (std::size_t i = 0; i < rows; ++i) {                                                                         \
+        fetch_later_row(src + i * Block<R>::kBytes, Block<R>::kBytes);                                                 \
+        BlockOf<R, true>::start(floats + i * kTotalsBytes, src + i * Block<R>::kBytes, 0);                             \
+      }                                                                                                                \
+    }                                                                                                                  \
+    template <class Wide>                                                                                              \
+    attributes static bool multiply(ProductLanes &lanes, const std::byte *src, std::size_t rows) {                     \
+      return Lanes<decltype(largest_part(Wide{})), vector_bytes>::template multiply_rows<kIsComplex<Wide>>(lanes, src, \
+                                                                                                           rows);      \
+    }                                                                                                                  \
+    template <class Bits>                                                                                              \
+    attributes static void extremes(std::byte *three, const std::byte *src, std::size_t count) {                       \
+      find_extremes<Bits>(three, src, count);                                                                          \
+    }                                                                                                                  \
+    attributes static bool all_finite(const std::byte *floats, std::size_t bytes, std::uint64_t exponents) {           \
+      return has_no_full_exponent(floats, bytes, exponents);                                                           \
+    }                                                                                                                  \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-EVERYARCH_INSTRUCTION_SET(Portable, Block, );
+EVERYARCH_INSTRUCTION_SET(Narrow, kBaseVectorBytes, NarrowBlock, );
+EVERYARCH_INSTRUCTION_SET(Portable, kBaseVectorBytes, PlainBlock, );
 #ifdef __x86_64__
-EVERYARCH_INSTRUCTION_SET(Avx2, F16cBlock, [[gnu::target("avx2,f16c")]]);
-EVERYARCH_INSTRUCTION_SET(Avx512, Block, [[gnu::target("avx512f,avx512bw,avx512dq,avx512vl,f16c")]]);
+EVERYARCH_INSTRUCTION_SET(NarrowAvx2, 32, NarrowAvx2Block, [[gnu::target("avx2,f16c")]]);
+EVERYARCH_INSTRUCTION_SET(Avx2, 32, Avx2Block, [[gnu::target("avx2,f16c")]]);
+EVERYARCH_INSTRUCTION_SET(Avx512, 64, PlainBlock, [[gnu::target("avx512f,avx512bw,avx512dq,avx512vl,f16c")]]);
 
 // clang++ 14's __builtin_cpu_supports does not know it. Asked once, because CPUID is slow in a virtual machine.
 bool has_f16c() {
@@ -114,42 +195,70 @@ bool has_f16c() {
 }
 #endif
 
+// ConvertedBlock converts 256 bits at a time, and a load of 512 would stall behind each two of its stores.
+#ifdef __x86_64__
 template <class Set, class R>
-constexpr ElementwiseSteps steps_of() {
-  static_assert(Block<R>::kTotalsBytes <= kMostBlockBytes);
-  ElementwiseSteps steps{Block<R>::kBytes,
-                         &Set::template start<StartFor<R>>,
-                         &Set::template add<AddFor<R>>,
-                         &Set::template finish<FinishFor<R>>,
-                         nullptr,
-                         nullptr};
-  // Each costs time to compile, and gains little where conversions take longer than calls do.
-  constexpr std::size_t widening = Block<R>::kTotalsBytes / Block<R>::kBytes;
-  constexpr bool quick_sum = std::is_same_v<typename R::Operator, Sum> && widening <= 2;
-  if constexpr (quick_sum || widening == 1) steps.pair = &Set::template pair<R>;
-  if constexpr (quick_sum) steps.fused = &Set::template fused<R>;
+using SetFor = std::conditional_t<std::is_same_v<Set, Avx512> && kIsConverted<R>, Avx2, Set>;
+#else
+template <class Set, class R>
+using SetFor = Set;
+#endif
+
+template <class Set, class R>
+constexpr ElementwiseSteps three_steps_of() {
+  ElementwiseSteps steps{};
+  steps.block_bytes = Set::template BlockOf<R>::kBytes;
+  steps.start = &Set::template start<StartFor<R>>;
+  steps.add = &Set::template add<AddFor<R>>;
+  steps.finish = &Set::template finish<FinishFor<R>>;
   return steps;
 }
 
-// F16cBlock converts 256 bits at a time, and a load of 512 would stall behind each two of its stores.
 template <class Set, class R>
-struct SetFor {
-  using Type = Set;
-};
-#ifdef __x86_64__
-template <class Operator>
-struct SetFor<Avx512, Reduction<F16, Operator>> {
-  using Type = Avx2;
-};
-#endif
+constexpr ElementwiseSteps elementwise_steps_of() {
+  ElementwiseSteps steps = three_steps_of<Set, R>();
+  // Each costs time to compile, and gains little where conversions take longer than calls do.
+  constexpr std::size_t widening = kTotalsBytes / Block<R>::kBytes;
+  constexpr bool converts_quickly = !std::is_same_v<typename Set::template BlockOf<R>, Block<R>>;
+  constexpr bool quick_sum = std::is_same_v<typename R::Operator, Sum> && (widening <= 2 || converts_quickly);
+  if constexpr (quick_sum || widening == 1) steps.pair = &Set::template pair<R>;
+  constexpr bool quick_average = std::is_same_v<typename R::Operator, Avg> && (converts_quickly || kIsSplit<R>);
+  if constexpr (quick_sum || quick_average || kIsComplex<typename R::Wide>) steps.fused = &Set::template fused<R>;
+  if constexpr (kCanBeRescued<R>) steps.while_finite = &Set::template while_finite<R, false>;
+  if constexpr (kCanBeRescued<R> && quick_sum) steps.pair_while_finite = &Set::template while_finite<R, true>;
+  return steps;
+}
 
+template <class Set, class R>
+constexpr ScalarSteps scalar_steps_of() {
+  ScalarSteps steps{};
+  if constexpr (kIsFloatSum<R>) {
+    steps.sum = &SetFor<Set, R>::template sum<PartsSumFor<R>>;
+  } else if constexpr (kIsFloatProduct<R>) {
+    steps.multiply = &SetFor<Set, R>::template multiply<typename R::Wide>;
+    if constexpr (Block<R>::kBytes != kTotalsBytes) steps.widen = &SetFor<Set, R>::template widen<PartsSumFor<R>>;
+  } else if constexpr (kComparesBits<R>) {
+    steps.extremes = &Set::template extremes<typename R::Stored>;
+  } else if constexpr (!kIsSplit<ElementwiseFor<R>>) {
+    steps.add = &Set::template add<RunFor<R>>;
+  }
+  return steps;
+}
+
+// Wider vectors gain nothing here but their conversions.
 template <class Set>
+constexpr auto kNarrowSteps = reduction_table<Shape::kElementwise>([](auto r) {
+  using R = ElementwiseFor<decltype(r)>;
+  return three_steps_of<std::conditional_t<kIsConverted<R>, Set, Narrow>, R>();
+});
+
+template <class Set, class NarrowSet>
 constexpr Loops kLoops{reduction_table<Shape::kElementwise>([](auto r) {
-                         return steps_of<typename SetFor<Set, decltype(r)>::Type, ElementwiseFor<decltype(r)>>();
+                         using R = ElementwiseFor<decltype(r)>;
+                         return elementwise_steps_of<SetFor<Set, R>, R>();
                        }),
-                       reduction_table<Shape::kScalar>([](auto r) -> Add {
-                         return &SetFor<Set, decltype(r)>::Type::template add<RunFor<decltype(r)>>;
-                       }),
+                       &kNarrowSteps<NarrowSet>,
+                       reduction_table<Shape::kScalar>([](auto r) { return scalar_steps_of<Set, decltype(r)>(); }),
                        &Set::all_finite};
 
 }  // namespace
@@ -159,11 +268,11 @@ std::array<const Loops *, 3> usable_loops() {
   if (__builtin_cpu_supports("avx2") && has_f16c()) {
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512vl"))
-      return {&kLoops<Avx512>, &kLoops<Avx2>, &kLoops<Portable>};
-    return {&kLoops<Avx2>, &kLoops<Portable>};
+      return {&kLoops<Avx512, NarrowAvx2>, &kLoops<Avx2, NarrowAvx2>, &kLoops<Portable, Narrow>};
+    return {&kLoops<Avx2, NarrowAvx2>, &kLoops<Portable, Narrow>};
   }
 #endif
-  return {&kLoops<Portable>};
+  return {&kLoops<Portable, Narrow>};
 }
 
 }  // namespace everyarch::cpu

@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include "core/reductions.hpp"
+#include "cpu/long_average.hpp"
 
 namespace everyarch::cpu {
 
@@ -21,10 +23,39 @@ struct IntegerAsFloat {
 };
 static_assert(EVERYARCH_MAX_STRIDED_SOURCES <= 65535);
 
+// A small float as an integer of its own width that has the same order, and is 0 for a NaN. So MIN need not widen.
+template <class Format>
+struct Ranks {
+  using Stored = typename Format::Stored;
+  using Wide = Stored;
+  using Signed = std::make_signed_t<Stored>;
+  static constexpr Signed kMagnitude = std::numeric_limits<Signed>::max();
+  static constexpr Stored kSign = kMagnitude + 1;
+  static constexpr Signed kLargestNumber = std::is_same_v<Format, F8E4M3>   ? 0x7e
+                                           : std::is_same_v<Format, F8E5M2> ? 0x7c
+                                           : std::is_same_v<Format, F16>    ? 0x7c00
+                                                                            : 0x7f80;
+  // By masks, because g++ 12 would make each choice on 32 bits.
+  EVERYARCH_INLINE static Stored all_if(bool condition) { return static_cast<Stored>(-static_cast<Stored>(condition)); }
+  EVERYARCH_INLINE static Wide widen(Stored value) {
+    const auto size = static_cast<Signed>(value & kMagnitude);
+    const auto rank = static_cast<Wide>(value ^ (all_if(static_cast<Signed>(value) < 0) | kSign));
+    return static_cast<Wide>(rank & all_if(size <= kLargestNumber));
+  }
+  EVERYARCH_INLINE static Stored narrow(Wide rank) {
+    return static_cast<Stored>(rank ^ (all_if(static_cast<Signed>(rank) >= 0) | kSign));
+  }
+};
+
 template <class R>
 R elementwise_for(R);
+template <class Format,
+          class = std::enable_if_t<std::is_same_v<typename Format::Wide, float> && sizeof(typename Format::Stored) < 4>>
+Reduction<Ranks<Format>, Min> elementwise_for(Reduction<Format, Min>);
 template <class T, class Total, class = std::enable_if_t<sizeof(T) < 8>>
 Reduction<IntegerAsFloat<T>, Avg> elementwise_for(Reduction<Integer<T, Total>, Avg>);
+template <class T>
+Reduction<SplitInteger<T>, Avg> elementwise_for(Reduction<Integer<T, __int128_t>, Avg>);
 
 template <class R>
 using ElementwiseFor = decltype(elementwise_for(R{}));
@@ -37,11 +68,24 @@ template <class R>
 using StartFor = std::conditional_t<kIsComplex<typename R::Wide>, R, Reduction<typename R::Format, Min>>;
 
 template <class R>
-using FinishFor = std::conditional_t<std::is_integral_v<typename R::Wide> && !std::is_same_v<typename R::Operator, Avg>,
-                                     Reduction<Integer<typename R::Stored>, Min>, Replacing<Prod, Sum, R>>;
+using FinishFor =
+    std::conditional_t<std::is_integral_v<typename R::Wide> && !std::is_same_v<typename R::Operator, Avg> &&
+                           !std::is_same_v<typename R::Operator, Min>,
+                       Reduction<Integer<typename R::Stored>, Min>, Replacing<Prod, Sum, R>>;
 
 template <class R>
 using AddFor = Replacing<Avg, Sum, R>;
+
+// The lanes of a complex sum are those of its parts.
+template <class R>
+using PartsSumFor = Reduction<std::conditional_t<!kIsComplex<typename R::Wide>, typename R::Format,
+                                                 std::conditional_t<sizeof(typename R::Wide) == 8, F32, F64>>,
+                              Sum>;
+
+// A scalar MIN or MAX that FindExtremes serves. AVX2 has no such comparison of 64 bits.
+template <class R>
+inline constexpr bool kComparesBits =
+    std::is_same_v<typename R::Operator, Min> &&std::is_same_v<typename R::Wide, float>;
 
 // A scalar reduction takes at most this many elements at a time, so that a sum of narrow integers fits a narrow total.
 inline constexpr std::size_t kLongestRun = 16384;

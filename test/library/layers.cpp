@@ -57,8 +57,8 @@ Bytes total_by(const Loops &loops, const Bytes &elements, const reference::Type 
 
 START_TEST(every_instruction_set_gives_the_reference) {
   const reference::Type &type = reference::kTypes.at(static_cast<std::size_t>(_i));
-  for (const std::size_t n_srcs : {1U, 2U, 3U}) {
-    const std::vector<Bytes> sources = random_sources(type, n_srcs, 3001);
+  for (const auto &[n_srcs, count] : {std::pair{1U, 3001U}, {2U, 3001U}, {3U, 3001U}, {19U, 3U}, {19U, 15U}}) {
+    const std::vector<Bytes> sources = random_sources(type, n_srcs, count);
     for (const everyarch_op op : reference::operators_of(type)) {
       expect_reference_of_every_set(sources, type, op);
       if (!type.is_integer() && (op == EVERYARCH_SUM || op == EVERYARCH_PROD))

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cfenv>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <random>
@@ -116,6 +117,42 @@ START_TEST(averages_of_all_small_floats) {
     sources[0] = all;
     if (n_srcs == 6) sources[1] = random_elements(type, all.size() / type.bytes, 1);
     expect_reference(sources, type, EVERYARCH_AVG, {});
+  }
+}
+END_TEST
+
+// Scales take the results to every fraction of a last bit, from below the subnormals to beyond the largest number.
+START_TEST(all_fp8_values_at_many_scales) {
+  Bytes all(256);
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] = static_cast<std::byte>(i);
+  std::vector scales{HUGE_VAL, std::nan(""), std::nan("0x1f7654321abcd"), -std::nan("0x1000000000000"), 1e30, 1e-42};
+  for (int sixteenths = 16; sixteenths < 32; ++sixteenths)
+    for (const double nudge : {0.0, 0x1p-19, -0x1p-19})
+      for (const double power : {0x1p-11, -0x1p-4, 0x1p2}) scales.push_back((sixteenths + nudge) * power);
+  for (const Type &type : {kE4m3, kE5m2})
+    for (const double scale : scales) {
+      Layout layout;
+      layout.scale = scale;
+      expect_reference({all}, type, EVERYARCH_SUM, layout);
+    }
+}
+END_TEST
+
+// Sums that are a multiple of the count or next to one, on both sides of each place where a carry could go wrong.
+START_TEST(averages_of_64_bit_integers_for_every_small_count) {
+  std::mt19937_64 random(1);
+  for (std::size_t n_srcs = 1; n_srcs <= 70; ++n_srcs) {
+    std::vector<Bytes> sources(n_srcs);
+    for (const std::uint64_t middle : {0ULL, 1ULL << 31, 1ULL << 32, ~0ULL << 32, 1ULL << 63, 1ULL * random()})
+      for (const std::uint64_t most : {middle - 1, middle, middle + 1})
+        for (const std::uint64_t last : {most - 1, most, most + 1, most + n_srcs / 2, most - n_srcs})
+          for (Bytes &source : sources) {
+            source.resize(source.size() + sizeof most);
+            std::memcpy(&source[source.size() - sizeof most], &source == &sources.back() ? &last : &most, sizeof most);
+          }
+    Layout layout;
+    layout.stride_direction = 1;
+    for (const Type &type : {kI64, kU64}) expect_reference(sources, type, EVERYARCH_AVG, layout);
   }
 }
 END_TEST
@@ -262,6 +299,8 @@ Suite *make_suite() {
                              {random_calls, types},
                              {all_pairs_of_fp8_values_and_all_16_bit_values},
                              {averages_of_all_small_floats, 4},
+                             {all_fp8_values_at_many_scales},
+                             {averages_of_64_bit_integers_for_every_small_count},
                              {the_host_gives_the_same_bits, types},
                              {batches, 3},
                              {results_known_from_the_contract},

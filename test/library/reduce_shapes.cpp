@@ -167,6 +167,11 @@ START_TEST(many_sources_of_few_elements) {
       expect_reduction(shape, choose);
     }
   expect_reduction({kF32, EVERYARCH_SUM, 300, 5000}, choose);
+  // More than a CPU's caches hold.
+  expect_reduction({kBf16, EVERYARCH_AVG, 67, 33001, 2, true}, choose);
+  expect_reduction({kE4m3, EVERYARCH_SUM, 1001, 4300}, choose);
+  expect_reduction({kI64, EVERYARCH_AVG, 129, 4300}, choose);
+  expect_reduction({kI32, EVERYARCH_MAX, 17, 63001}, choose);
   expect_reduction({kF16, EVERYARCH_AVG, 4097, 257}, choose);
   expect_reduction({kF32, EVERYARCH_AVG, 9000, 70, 2, true}, choose);
   expect_reduction({kF32, EVERYARCH_SUM, EVERYARCH_MAX_STRIDED_SOURCES, 33}, choose);

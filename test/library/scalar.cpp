@@ -84,6 +84,29 @@ START_TEST(a_nan_is_found_wherever_it_stands) {
 }
 END_TEST
 
+START_TEST(extremes_of_each_pair_of_special_floats) {
+  std::mt19937 random(1);
+  for (const Type &type : kTypes) {
+    if (type.kind != kReal) continue;
+    std::vector<Bytes> specials;
+    for (const double size : {0.0, 2.0, 3.0, HUGE_VAL, std::nan("")})
+      for (const std::byte sign : {std::byte{0}, std::byte{0x80}})
+        specials.emplace_back(encode(size, type)).back() |= sign;
+    for (const Bytes &common : specials)
+      for (const Bytes &rare : specials) {
+        Bytes elements;
+        for (std::size_t i = 0, place = random() % 150; i < 150; ++i)
+          for (const std::byte byte : i == place ? rare : common) elements.push_back(byte);
+        for (const everyarch_op op : {EVERYARCH_MIN, EVERYARCH_MAX}) {
+          const std::string found =
+              difference(total_of(elements, type, op, type), reduce_to_scalar(elements, type, op, type), type);
+          ck_assert_msg(found.empty(), "operator %d: %s", op, found.c_str());
+        }
+      }
+  }
+}
+END_TEST
+
 START_TEST(a_lone_complex_number_is_its_own_product) {
   for (const Type &type : {kC64, kTypes.back()})
     for (const auto &[real, imaginary] : {std::pair{HUGE_VAL, 0.0}, {1, -0.0}}) {
@@ -113,6 +136,7 @@ Suite *make_suite() {
   return suite_of("scalar", {{every_operator_and_result_type, kTypes.size()},
                              {nothing_gives_the_identity},
                              {a_nan_is_found_wherever_it_stands},
+                             {extremes_of_each_pair_of_special_floats},
                              {a_lone_complex_number_is_its_own_product},
                              {long_sums_keep_counting_and_repeat_exactly}});
 }
