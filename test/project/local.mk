@@ -23,6 +23,7 @@ project_tests = \
   test/project/report.sh \
   test/project/skips.sh \
   test/project/spack.sh \
+  test/project/vectors.sh \
   test/project/version.sh
 TESTS += $(project_tests)
 # Quick, but it needs rpm, which only .ci/full installs.
