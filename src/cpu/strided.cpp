@@ -15,6 +15,9 @@ namespace {
 constexpr std::size_t kWayBytes = 4096;
 constexpr std::size_t kWays = 8;
 constexpr std::size_t kMostOpenLines = 256;
+// Half of what a small second TLB holds.
+constexpr std::size_t kMostOpenPages = 512;
+constexpr std::size_t kPageBytes = 4096;
 // A tile reads and writes runs of at least this length, so that the processor fetches ahead.
 constexpr std::size_t kReadRunBytes = 1024;
 constexpr std::size_t kWrittenRunBytes = 256;
@@ -111,7 +114,9 @@ std::size_t densest_in_source(const StridedJob &job) {
 bool loses_lines(const StridedJob &job, std::size_t densest) {
   std::size_t rows = 1;
   for (std::size_t i = 0; i < densest; ++i) rows *= job.dims[i].extent;
-  return densest != 0 && rows > 8 * open_lines(job.dims[0].src_stride);
+  const std::ptrdiff_t stride = job.dims[0].src_stride;
+  const std::size_t rows_in_page = std::max<std::size_t>(kPageBytes / std::max(size_of(stride), kLineBytes), 1);
+  return densest != 0 && (rows > 8 * open_lines(stride) || rows > kMostOpenPages * rows_in_page);
 }
 
 }  // namespace
