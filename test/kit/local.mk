@@ -24,6 +24,7 @@ kit_tests = \
   test/kit/options.sh \
   test/kit/pasted.sh \
   test/kit/places.sh \
+  test/kit/ported.sh \
   test/kit/raw-flags.sh \
   test/kit/rebuilding.sh \
   test/kit/shapes.sh \
