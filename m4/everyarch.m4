@@ -66,14 +66,15 @@ AS_IF([everyarch_check_lib $1 _EVERYARCH_WORD([$2]) _EVERYARCH_WORD([$3]) _EVERY
 $5], [$6])
 ])
 
-# EVERYARCH_DISABLE(reason)
-# -------------------------
-# The project cannot use CUDA after all: clear every output, as if no toolkit had been found.
-# It is an error if the user asked for CUDA, or if the project requires it.
+# EVERYARCH_DISABLE(reason, [nvcc])
+# ---------------------------------
+# The project cannot use CUDA after all: clear every output, as if no toolkit had been found. With the word nvcc,
+# only as if nvcc were broken. It is an error if the user asked for what is lost, or if the project requires it.
 AC_DEFUN([EVERYARCH_DISABLE],
 [AC_REQUIRE([_EVERYARCH_INIT])dnl
 m4_ifblank([$1], [m4_fatal([$0 needs a reason, for the summary])])dnl
-everyarch_disable _EVERYARCH_WORD([$1])
+m4_case(m4_normalize([$2]), [], [everyarch_disable], [nvcc], [_EVERYARCH_AFTER_CUDA([$0])everyarch_disable_nvcc],
+  [m4_fatal([$0: the second argument is nvcc or nothing, not '$2'. Quote a reason that has commas.])]) _EVERYARCH_WORD([$1])
 ])
 
 # EVERYARCH_GENCODE_SUBSET(NAME, SPEC)
@@ -396,6 +397,7 @@ Name a newer toolkit with --with-cuda=DIR."
 }
 
 everyarch_set_up_device_code () {
+  test -z "$everyarch_nvcc_veto" || { everyarch_problem=$everyarch_nvcc_veto && return 1; }
   test -n "$everyarch_nvcc" && everyarch_is_new_enough || return
   if test $everyarch_has_spec = yes; then
     set -- --source=--with-nvcc-gencode -- "$with_nvcc_gencode"
@@ -472,6 +474,21 @@ everyarch_disable () {
   test $everyarch_have_cuda = no || everyarch_obey_veto
 }
 
+everyarch_disable_nvcc () {
+  test -n "$everyarch_nvcc_optional" || { everyarch_disable "$1" && return; }
+  test $everyarch_have_nvcc = yes || return 0
+  everyarch_nvcc_veto="this project cannot use nvcc: $1"
+  test $everyarch_asked_for_nvcc = no || everyarch_error "device code was asked for, but $everyarch_nvcc_veto"
+  for everyarch_name in $everyarch_outputs; do
+    case $everyarch_name in
+      CUDA_GENCODE | CUDA_IMAGES | CUDA_M??_ARCH | CUDA_COMPILE) eval "$everyarch_name=" ;;
+      *_GENCODE) eval "$everyarch_name=" && everyarch_set "HAVE_${everyarch_name%_GENCODE}" no ;;
+    esac
+  done
+  everyarch_set HAVE_NVCC no
+  everyarch_have_nvcc=no NVCC= everyarch_facts=${everyarch_facts}images=$as_nl everyarch_problem=$everyarch_nvcc_veto
+}
+
 # everyarch_check_lib PREFIX NAME HEADER FUNCTION OTHER-LIBRARIES
 everyarch_check_lib () {
   # What an earlier check with this prefix has left in the two variables is no preset.
@@ -512,5 +529,5 @@ Add this line there: include \$(top_srcdir)/$everyarch_kit_dir.am"
 
 everyarch_clear_outputs
 everyarch_nvcc_optional= everyarch_share_frontend= everyarch_default= everyarch_default_cudart=static everyarch_min_arch=0
-everyarch_found= everyarch_provided= everyarch_reason= everyarch_ever_required=no
+everyarch_found= everyarch_provided= everyarch_reason= everyarch_nvcc_veto= everyarch_ever_required=no
 everyarch_problem="this configuration does not use it."])

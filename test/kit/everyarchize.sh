@@ -38,8 +38,9 @@ equal "$(cd computed && echo *)" "aclocal.m4 build configure.ac docs src"
 # The advice is what the project still lacks.
 printed @CUDA_COMPILE@ EVERYARCH_CUDA
 not_printed Makefile.am AC_CONFIG_MACRO_DIR
-echo 'SUBDIRS = src docs' | tee computed/Makefile.am >computed/docs/Makefile.am
-echo 'k_SOURCES = k.cu' >computed/src/Makefile.am
+printf 'k_SOURCES = k.cu\n.cu.o:\n\thipcc -c $<\n' >computed/Makefile.am
+echo 'EXTRA_DIST = example.cu' >computed/docs/Makefile.am
+printf 'k_SOURCES = \\\n  k.cu\n' >computed/src/Makefile.am
 echo EVERYARCH_CUDA >computed/build/m4/gpu.m4
 succeeds everyarchize computed/build/m4
 # shellcheck disable=SC2016 # make's variable

@@ -30,7 +30,7 @@ echo 'int nvmlInit(void) { return 0; }' | cc -shared -fPIC -x c - -o "$root/lib6
 start_project detect
 cat >call.m4 <<'EOF'
 AS_IF([test -n "$MANUAL_ONLY"], [AM_CONDITIONAL([HAVE_CUDA], [false])], [
-EVERYARCH_CUDA
+EVERYARCH_CUDA([], [nvcc-optional])
 EVERYARCH_CHECK_LIB([OWN], [own], [own.h], [own_call], [echo "own is there"], [], [-lm])
 EVERYARCH_CHECK_LIB([NEWER], [own], [own.h], [own_newer_call], [], [echo "own is older"])
 EVERYARCH_CHECK_LIB([STUB], [stub], [stub.h], [stub_call])
@@ -41,7 +41,8 @@ EVERYARCH_CHECK_LIB([PRESET], [preset], [preset.h], [preset_call])
 EVERYARCH_CHECK_LIB([HEADERS], [], [classes.hpp])
 EVERYARCH_GENCODE_SUBSET([PART], [90..])
 AS_IF([test -n "$LACKS"], [EVERYARCH_DISABLE(["$LACKS", it's missing.])])
-EVERYARCH_CUDA([], [], [echo found again])])
+AS_IF([test -n "$NO_KERNELS"], [EVERYARCH_DISABLE([no atomics.], [nvcc])])
+AS_IF([test "$NO_KERNELS" != last], [EVERYARCH_CUDA([], [], [echo found again])])])
 EOF
 cat >>Makefile.am <<'EOF'
 bin_PROGRAMS = program
@@ -77,6 +78,16 @@ succeeds ./program
 succeeds configure --disable-rpath --with-cudart=shared
 printed "to be found on the loader's own path"
 ! grep -e '_LIBS = .*rpath' Makefile || fail "a run path is left"
+
+for call in last earlier; do
+  succeeds configure NO_KERNELS=$call --with-cuda
+  printed "this project cannot use nvcc: no atomics." "USERS: -lusers"
+  not_printed Images:
+  equal "$(defines), $(conditionals)" "BLAS CUDA HEADERS OWN PRESET STUB USERS WHEEL, BLAS CUDA HEADERS OWN PRESET STUB USERS WHEEL"
+  equal "$(output FOUND)$(output CUDA_GENCODE)$(output CUDA_COMPILE)$(output CUDA_MAX_ARCH)$(output PART_GENCODE)" "cuda=yes nvcc=no"
+done
+stops configure NO_KERNELS=last --with-nvcc-gencode=90
+printed "device code was asked for" "no atomics."
 
 succeeds configure LACKS=libfoo
 printed "this project cannot use CUDA: \"libfoo\", it's missing."
