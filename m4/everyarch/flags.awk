@@ -164,6 +164,8 @@ function take_host_flag(i,    flag, taken, words, count, n) {
   # These have no effect on a .cpp file that make compiles, and would disturb nvcc's preprocessing.
   if (flag ~ /^-M[FTQ]$/) return 2
   if (flag ~ /^-(M(M?D|P|[FTQ].+)|P|CC?|d[DIMNU])$/) return 1
+  # A report of coverage would look for the temporary sources of the device link.
+  if (step == "-dlink" && flag ~ /^(--?coverage|-ftest-coverage|-fprofile-arcs)$/) return 1
   if ("kept" in set && !is_passed_to_host(host, i) && !index("\n" set["kept"] "\n", "\n" flag "\n")) return 1
   if (flag ~ /^-([ES]|MM?|fsyntax-only)$/) refuse(flag " would leave no object. Take it out of the flags.")
   if (flag ~ /^-(fshort-wchar|fpack-struct(=.*)?|mx?32)$/) refuse("nvcc has no " flag ", so host and device code would disagree. Take it out of the flags.")

@@ -9,7 +9,12 @@
 #   .deps/cuda-kit.libtool  a copy of Libtool that links with CXX
 #
 # A "product" is a file such as src/libfoo.la. Its "target" is Automake's name for it in variables, src_libfoo_la.
-# Variables such as everyarch_source.FILE are tables, so that no lookup grows with the number of files.
+# These variables are tables, so that no lookup grows with the number of files:
+#   everyarch_product.TARGET  its product
+#   everyarch_owners.OBJECT   the targets that list it
+#   everyarch_source.OBJECT   its .cu file, if a target lists that
+#   everyarch_built_as.FILE   the signature in its record
+#   everyarch_wanted.FILE     the signature that it should have
 
 # ---- Helpers
 
@@ -30,6 +35,7 @@ everyarch_plain = $(patsubst ./%,%,$(patsubst ./%,%,$1))
 # everyarch_beside(FILE, SUFFIX): .deps/FILE.SUFFIX in FILE's directory.
 everyarch_beside = $(call everyarch_plain,$(dir $1).deps/$(notdir $1).$2)
 
+# everyarch_is_silent: empty except under make -s.
 everyarch_is_silent = $(findstring s,$(firstword -$(MAKEFLAGS)))
 everyarch_makefile := $(firstword $(filter %akefile,$(MAKEFILE_LIST)) $(MAKEFILE_LIST))
 
@@ -48,7 +54,7 @@ everyarch_link_rule := s/^\([^\#[:space:]]*\): *$$(\([^()]*\)_OBJECTS).*/$$(eval
 $(eval $(shell LC_ALL=C sed -n '$(everyarch_link_rule)' $(everyarch_makefile)))
 everyarch_linked := $(foreach t,$(everyarch_targets),$(if $(everyarch_product.$t),$t))
 
-# everyarch_sources(TARGET)
+# everyarch_sources(TARGET): of every kind.
 everyarch_sources = $($1_SOURCES) $(dist_$1_SOURCES) $(nodist_$1_SOURCES) $(EXTRA_$1_SOURCES)
 # everyarch_candidates(SOURCE): the names that Automake may have given its object, the most literal first.
 everyarch_candidates = $(foreach s,$(call everyarch_plain,$(basename $1 $(1:$(srcdir)/%=%) \
@@ -78,19 +84,21 @@ $(everyarch_records) $(wildcard .deps/cuda-kit.index): ;
 
 # everyarch_own(TARGET, NAME): as in Automake, a target's own flags replace the AM_ ones.
 everyarch_own = $(if $(call everyarch_defined,$1_$2),$($1_$2),$(AM_$2))
-# everyarch_cxx_flags(TARGET)
+# everyarch_cxx_flags(TARGET): the C++ flags of nvcc's host compiler.
 everyarch_cxx_flags = $(call everyarch_own,$1,CXXFLAGS) $(or $(CUDAHOSTCXXFLAGS),$(CXXFLAGS))
 
 $(foreach v,AM_NVCCFLAGS CUDA_GENCODE,$(call everyarch_keep,$v))
+# everyarch_file_flags: what $@ adds to AM_NVCCFLAGS.
 everyarch_file_flags = $(strip $(patsubst ^%,%,$(subst ^$(strip $(everyarch_kept.AM_NVCCFLAGS)) , ,^$(strip $(AM_NVCCFLAGS)) )))
-# everyarch_with_file_flags(FLAGS): what a file adds to AM_NVCCFLAGS counts even where its target has flags of its own.
+# everyarch_with_file_flags(FLAGS): those count even where its target has flags of its own.
 everyarch_with_file_flags = $1 $(if $(findstring $() $(everyarch_file_flags) ,$() $(strip $1) ),,$(everyarch_file_flags))
-# everyarch_nvcc_flags(TARGET)
+# everyarch_nvcc_flags(TARGET): the target's, the file's and the user's.
 everyarch_nvcc_flags = $(call everyarch_with_file_flags,$(call everyarch_own,$1,NVCCFLAGS)) $(NVCCFLAGS)
 # everyarch_gencode_name(TARGET): the variable that has the architectures. A file's own come before its target's.
 everyarch_gencode_name = $(if $(call everyarch_differ,$(value CUDA_GENCODE),$(value everyarch_kept.CUDA_GENCODE)),CUDA,$(if \
   $(call everyarch_defined,$1_GENCODE),$1,CUDA))_GENCODE
 
+# everyarch_environment: the assignments that the scripts read.
 everyarch_environment = $(foreach v,NVCC CUDAHOSTCXX CXX AWK,$v=$(call everyarch_quote,$($v)))
 # everyarch_compilers(TARGET): the sections of "compile-cu" that a device link needs too.
 everyarch_compilers = --:cxx$(and $(CUDAHOSTCXX),$(CUDAHOSTCXXFLAGS),-standard) $(CXX) --:cxx $(CUDAHOSTCXX) \
@@ -99,12 +107,15 @@ everyarch_compilers = --:cxx$(and $(CUDAHOSTCXX),$(CUDAHOSTCXXFLAGS),-standard) 
 everyarch_flags = $(call everyarch_compilers,$1) --:plan $($(call everyarch_gencode_name,$1)) --:toolkit $(CUDA_CPPFLAGS) \
   --:host $(DEFS) $(DEFAULT_INCLUDES) $(INCLUDES) $(call everyarch_own,$1,CPPFLAGS) $(CPPFLAGS) $(call everyarch_cxx_flags,$1)
 
+# everyarch_owner: the target whose flags $@ gets; empty if no target lists it.
 everyarch_owner = $(firstword $(everyarch_owners.$@))
+# everyarch_signature: $@ is made again when this changes. The dot keeps a backslash from ending the line.
 everyarch_signature = $(strip $(everyarch_toolkit_id) $(NVCC) $(everyarch_source.$@) $(call everyarch_flags,$(everyarch_owner)) \
-  --:environment $(value NVCC_PREPEND_FLAGS) $(value NVCC_APPEND_FLAGS) .)
+  --:environment $(NVCC_CCBIN) $(value NVCC_PREPEND_FLAGS) $(value NVCC_APPEND_FLAGS) .)
 
 # ---- Compiling
 
+# everyarch_check: stops make if $@ cannot be made as the makefile says.
 everyarch_check = $(strip \
   $(if $(everyarch_kept.CUDA_GENCODE),,$(error $@ needs nvcc, which configure did not set up. Put its target inside "if HAVE_NVCC")) \
   $(foreach v,$(call everyarch_gencode_name,$(everyarch_owner)),$(if $(strip $($v)),, \
@@ -119,7 +130,7 @@ everyarch_options = --release=$(CUDA_VERSION) '--features=$(everyarch_nvcc_featu
   --runtime=$(if $(findstring cudart_static,$(CUDA_LIBS)),static,shared) \
   $(if $(filter %.lo %.la,$1),--:libtool $(LIBTOOL) --silent --tag=CC $(call everyarch_own,$2,LIBTOOLFLAGS) $(LIBTOOLFLAGS))
 
-# The recipe. "compile-cu" prints nvcc's command in place of its own.
+# everyarch_compile: the recipe of $@. "compile-cu" prints nvcc's command in place of its own.
 everyarch_compile = $(everyarch_check)@$(if $(AM_V_at),echo "  NVCC    " $(call everyarch_quote,$@);) \
   $(everyarch_environment) exec $(SHELL) $(everyarch_kit)/compile-cu $(call everyarch_quote,$@) \
   $(call everyarch_quote,--record=$(call everyarch_beside,$@,d)) $(if $(everyarch_made.$@),,--index=.deps/cuda-kit.index) \
@@ -137,16 +148,17 @@ $(foreach o,$(everyarch_listed),$(eval $o: $(everyarch_source.$o) ; $$(everyarch
 .cu.ptx:
 	$(everyarch_compile)
 
-# Automake's rules for C++ cannot be replaced. But each begins with AM_V_CXX, so for -x cu that becomes the whole recipe.
+# everyarch_has_x_cu: empty unless nvcc is to compile $@ even from a C++ source.
 everyarch_has_x_cu = $(and $(everyarch_kept.CUDA_GENCODE),$(filter %.o %.lo,$@),$(filter -x=cu --x=cu,$(subst -x ,-x=,$(strip \
   $(if $(everyarch_owner),$(foreach t,$(everyarch_owners.$@),$(call everyarch_nvcc_flags,$t)),$(call everyarch_nvcc_flags,))))))
+# Automake's rules for C++ cannot be replaced. But each begins with AM_V_CXX, so for -x cu that becomes the whole recipe.
 $(foreach v,AM_V_CXX am__mv,$(call everyarch_keep,$v))
 AM_V_CXX = $(if $(everyarch_has_x_cu),$(eval everyarch_took.$@ := yes)$(everyarch_compile);,$(everyarch_kept.AM_V_CXX))
 am__mv = $(if $(everyarch_took.$@),:,$(everyarch_kept.am__mv))
 
 # ---- Linking
 
-# everyarch_link_signature(TARGET)
+# everyarch_link_signature(TARGET): its product is linked again when configure changes this.
 everyarch_link_signature = $(strip $($1_OBJECTS) $(call everyarch_own,$1,LDFLAGS) $(LDFLAGS) \
   $(everyarch_kept.$1_LDADD) $(everyarch_kept.$1_LIBADD) $(LIBS))
 # everyarch_link_kind(TARGET): see "prepare-link".
@@ -168,7 +180,8 @@ everyarch_with_copies = $(if $(realpath $(call everyarch_beside,$@,d.files)),$(f
 everyarch_with_runtime = $(if $(filter -static-libstdc++,$(CXX) $(call everyarch_own,$1,CXXFLAGS) $(CXXFLAGS) \
   $(everyarch_wanted.$@)),$(patsubst -lstdc++,-l:libstdc++.a,$2),$2)
 
-# everyarch_link_rules(TARGET, PRODUCT, STAMP, the name of its LDADD or LIBADD)
+# everyarch_link_rules(TARGET, PRODUCT, STAMP, LIBRARIES): puts "prepare-link" before the link, and gives the link
+# what that made. LIBRARIES is the name of the target's LDADD or LIBADD.
 define everyarch_link_rules
 $(call everyarch_keep,$4)
 everyarch_wanted.$2 := $$(call everyarch_link_signature,$1)
@@ -230,14 +243,15 @@ everyarch_configuration := $(strip $(everyarch_toolkit_id) $(DEFS) .)
 	@mkdir -p .deps && printf 'define everyarch_configured_as\n%s\nendef\n' $(call everyarch_quote,$(everyarch_configuration)) \
 	  >.deps/cuda-kit.d && touch $@
 
-# The record goes too, since the next to make this file may be CXX.
+# A prerequisite that is never there. An object loses its record too, since the next to make it may be CXX.
 everyarch-stale/%:
-	@rm -f $(call everyarch_quote,$*) $(call everyarch_quote,$(call everyarch_beside,$*,d))
+	$(call everyarch_remove,$(foreach o,$(filter %.o %.lo,$*),$o $(call everyarch_beside,$o,d)))
 
-# "make install" often lacks the variables that the build was given, so it heeds only a newer makefile.
+# everyarch_stale: what makes $@ out of date. "make install" often lacks the variables that the build was given,
+# so it heeds only a newer makefile.
 everyarch_stale = $(if $(and $(filter install%,$(MAKECMDGOALS)),$(filter-out unfinished,$(value everyarch_built_as.$@))), \
   $(everyarch_makefile),everyarch-stale/$@)
-# The further prerequisites of $@. An object without a record may have been given -x cu since CXX made it.
+# everyarch_reconsider: the further prerequisites of $@. An object without a record may have been given -x cu since CXX made it.
 everyarch_reconsider = $(if $(everyarch_source.$@)$(call everyarch_defined,everyarch_built_as.$@), \
   $(eval everyarch_wanted.$@ := $$(everyarch_signature)) \
   $(if $(call everyarch_differ,$(value everyarch_built_as.$@),$(everyarch_wanted.$@)),$(if $(realpath $@),$(everyarch_stale))), \
