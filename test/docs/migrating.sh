@@ -16,6 +16,7 @@ rm libtransport_cuda.la
 succeeds make CUDA_DRIVER_LIBS=
 succeeds ldd -r .libs/libtransport_cuda.so
 printed "undefined symbol: cuInit"
+not_printed libcuda.so.1
 
 succeeds ./configure --cache-file=cache --with-cuda-dir="$toolkit" --disable-cuda
 printed "none, so no device code is built"
