@@ -300,6 +300,7 @@ function plan_flags(    i, word, text) {
     # The cubins stay, so that a static library also serves a device link without -dlto.
     if (dlto && step == "-c" && word ~ /^(-gencode|--generate-code)/ && gsub(/sm_/, "lto_", word)) text = text " " quote(word)
   }
+  if (step == "-ptx" && lowest_target(link_flags) == "") refuse("PTX is for one architecture. Name it by number, in place of" link_flags ".")
   if (step == "-ptx") return " -arch=compute_" lowest_target(link_flags)
   if (!dlto || step !~ /^-(c|dlink)$/) return text
   link_flags = link_flags " -dlto"

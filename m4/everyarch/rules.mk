@@ -115,11 +115,15 @@ everyarch_signature = $(strip $(everyarch_toolkit_id) $(NVCC) $(everyarch_source
 
 # ---- Compiling
 
+# everyarch_has_architectures(FLAGS): empty if they would leave the choice to nvcc.
+everyarch_has_architectures = $(strip $(foreach f,-gencode -generate-code -arch -optf -options-file,$(findstring $f,$1)))
 # everyarch_check: stops make if $@ cannot be made as the makefile says.
 everyarch_check = $(strip \
   $(if $(everyarch_kept.CUDA_GENCODE),,$(error $@ needs nvcc, which configure did not set up. Put its target inside "if HAVE_NVCC")) \
   $(foreach v,$(call everyarch_gencode_name,$(everyarch_owner)),$(if $(strip $($v)),, \
-    $(error $v is empty, so $@ would have no device code. List its source inside the subset's conditional))) \
+    $(error $v is empty, so $@ would have no device code. List its source inside the subset's conditional)) \
+    $(if $(call everyarch_has_architectures,$($v)),, \
+    $(error $v is '$(strip $($v))', but must hold nvcc's -gencode flags. EVERYARCH_GENCODE_SUBSET makes them from a SPEC))) \
   $(foreach t,$(filter-out $(everyarch_owner),$(everyarch_owners.$@)), \
     $(if $(call everyarch_differ,$(strip $(call everyarch_flags,$(everyarch_owner))),$(strip $(call everyarch_flags,$t))), \
     $(error $(everyarch_owner) and $t share $@ but have different flags. Give one a .cu file of its own that includes the other))))

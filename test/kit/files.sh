@@ -80,6 +80,11 @@ remakes "dual-1.4-b dual___API_-dual-c.o libk-1.4-b.la one plain"
 succeeds readelf -d .libs/libk-1.4-b.so
 printed libcudart.so
 
+# What is private to an object does not reach a file that is made for it.
+remakes sub/all.lo sub/all.lo --eval='sub/all.lo: sub/hopper.fatbin' --eval='sub/all.lo: private AM_NVCCFLAGS += -DALONE' \
+  --eval='sub/all.lo: private CUDA_GENCODE = -arch=sm_90'
+equal "$(shown sub/.libs/all.o), $(images_in sub/.libs/all.o)" "alone own, sm_90 compute_90"
+
 succeeds ../configure CXXFLAGS= --with-cudart=shared --with-nvcc-gencode=sm_90
 remakes "dual-1.4-b dual___API_-dual-c.o dual___API_-dual.o embedded.bin generated.lo libk-1.4-b.la one one.o sub/all.lo sub/all.ptx sub/hopper.fatbin \
 sub/unlisted.lo"
@@ -88,6 +93,12 @@ fails ./plain
 
 fails make sub/hopper.lo HOPPER_GENCODE=
 printed "CUDA_GENCODE is empty, so sub/hopper.lo would have no device code"
+for mistake in 90 -lineinfo; do
+  fails make sub/hopper.lo HOPPER_GENCODE=$mistake
+  printed "CUDA_GENCODE is '$mistake', but must hold nvcc's -gencode flags"
+done
+fails make sub/all.ptx CUDA_GENCODE=-arch=all-major
+printed "Name it by number, in place of -arch=all-major"
 
 succeeds ../configure CXXFLAGS= --without-cuda
 remakes "plain plain.o"
