@@ -49,6 +49,9 @@ sed -n 's/.*:  //p' out >>computed/src/Makefile.am
 succeeds everyarchize computed
 printed "the project uses it"
 not_printed "git ignores"
+succeeds everyarchize computed/build/m5
+printed "make build/m5 the macro directory" "everyarchize with no DIR"
+not_printed "the project uses it"
 git init -q computed 2>/dev/null
 echo '*.m4' >computed/.gitignore
 succeeds everyarchize computed
@@ -128,6 +131,7 @@ equal "$(ls own) $(cat own/everyarch.m4)" "everyarch.m4 dnl the project's"
 
 succeeds everyarchize build/aux/
 has_kit build/aux
+printed "AC_CONFIG_MACRO_DIR([build/aux])"
 
 sed -i 's/^version=.*/version=10.0.0/' m4/everyarch/gencode
 fails everyarchize
