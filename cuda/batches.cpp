@@ -1,12 +1,23 @@
 #include "batches.hpp"
 
-namespace everyarch::cuda {
+#include <iterator>
+#include <numeric>
+#include <vector>
 
-Batches::Batches(const Launcher &launcher)
+namespace everyarch::cuda {
+namespace {
+
+constexpr std::ptrdiff_t kOneLaunch = CopyBatchArguments::kCapacity;
+
+}  // namespace
+
+Batches::Batches(const Launcher &launcher, GraphMemory &graph_memory)
     : launcher_(launcher),
-      from_arguments_(load_kernel(copy_batch_kernel(), launcher.context())),
-      from_ring_(load_kernel(copy_ring_kernel(), launcher.context())),
-      resident_warps_(launcher.multiprocessors() * kRingWarpsPerMultiprocessor),
+      graph_memory_(graph_memory),
+      from_arguments_{load_kernel(copy_batch_kernel(false), launcher.context()),
+                      load_kernel(copy_batch_kernel(true), launcher.context())},
+      from_tiles_(load_kernel(copy_tiles_kernel(), launcher.context())),
+      resident_warps_(launcher.multiprocessors() * kTileWarpsPerMultiprocessor),
       ring_(launcher.context().handle()) {}
 
 std::size_t Batches::tile_bytes_for(std::size_t n_items) const {
@@ -14,87 +25,143 @@ std::size_t Batches::tile_bytes_for(std::size_t n_items) const {
 }
 
 void Batches::copy(const everyarch_copy_item *items, std::size_t n_items) {
-  constexpr std::ptrdiff_t one_launch = CopyBatchArguments::kCapacity;
   arguments_.n_pieces = 0;
   // Without the empty items at the end, another launch follows whenever items are left.
-  const everyarch_copy_item *end = items + n_items;
+  Items end = items + n_items;
   while (end != items && end[-1].bytes == 0) --end;
-  // A graph would read the ring long after it has been reused.
-  const bool may_use_ring = end - items > one_launch && !launcher_.capture();
-  for (const everyarch_copy_item *next = items; next != end;) {
-    RingSlot *const slot = may_use_ring && end - next > one_launch ? ring_.free_slot() : nullptr;
-    if (slot != nullptr)
-      next = launch_from(slot, next, end, tile_bytes_for(n_items));
-    else
-      for (const auto *const stop = next + std::min(end - next, one_launch); next != stop; ++next)
-        add_to_arguments(*next);
-  }
+  if (end - items <= kOneLaunch)
+    std::for_each(items, end, [this](const auto &item) { add_to_arguments(item); });
+  else if (const std::optional<CUgraph> graph = launcher_.capture())
+    copy_in_graph(*graph, items, end);
+  else
+    copy_through_ring(items, end);
   launch_from_arguments(false);
 }
 
 bool Batches::copy_if_plain(const everyarch_copy_item *items, std::size_t n_items) {
-  const std::size_t n_slots = divide_up(n_items, kRingSlotTiles);
-  if (n_items <= CopyBatchArguments::kCapacity || n_slots > kRingSlots || launcher_.capture()) return false;
-  const std::size_t limit = 2 * tile_bytes_for(n_items);
-  const auto tiles_in = [n_items](std::size_t i) {
-    return std::min<std::size_t>(kRingSlotTiles, n_items - i * kRingSlotTiles);
-  };
-  std::array<RingSlot *, kRingSlots> slots{};
-  for (std::size_t i = 0; i < n_slots; ++i) {
-    slots[i] = ring_.free_slot(i == 0 ? nullptr : slots[i - 1]);
-    if (slots[i] == nullptr || !write_tiles_if_plain(slots[i]->tiles, items + i * kRingSlotTiles, tiles_in(i), limit))
-      return false;
-  }
-  for (std::size_t i = 0; i < n_slots; ++i) launch_plain(slots[i], tiles_in(i), i + 1 < n_slots);
-  return true;
+  if (n_items <= CopyBatchArguments::kCapacity || launcher_.capture()) return false;
+  const Ring::Room room = ring_.free_room(n_items, n_items);
+  if (room.tiles == nullptr) return false;
+  const auto team_shift = write_tiles_if_plain(room.tiles, items, n_items, 2 * tile_bytes_for(n_items));
+  if (team_shift) launch_from_ring(room.tiles, n_items, *team_shift, kMostTilesForTeam, false);
+  return team_shift.has_value();
 }
 
-const everyarch_copy_item *Batches::launch_from(RingSlot *slot, const everyarch_copy_item *next,
-                                                const everyarch_copy_item *end, std::size_t tile_bytes) {
-  const std::size_t most = std::min<std::size_t>(kRingSlotTiles, static_cast<std::size_t>(end - next));
-  if (write_tiles_if_plain(slot->tiles, next, most, 2 * tile_bytes)) {
-    launch_plain(slot, most, next + most != end || arguments_.n_pieces > 0);
+void Batches::copy_through_ring(Items next, Items end) {
+  const std::size_t tile_bytes = tile_bytes_for(static_cast<std::size_t>(end - next));
+  while (next != end) {
+    const Ring::Room room = end - next > kOneLaunch ? ring_.free_room(1, kRingLaunchTiles) : Ring::Room{};
+    if (room.tiles != nullptr)
+      next = launch_from(room, next, end, tile_bytes);
+    else
+      for (const Items stop = next + std::min(end - next, kOneLaunch); next != stop; ++next) add_to_arguments(*next);
+  }
+}
+
+Batches::Items Batches::launch_from(Ring::Room room, Items next, Items end, std::size_t tile_bytes) {
+  const std::size_t most = std::min(room.capacity, static_cast<std::size_t>(end - next));
+  if (const auto team_shift = write_tiles_if_plain(room.tiles, next, most, 2 * tile_bytes)) {
+    launch_from_ring(room.tiles, most, *team_shift, kMostTilesForTeam, next + most != end || arguments_.n_pieces > 0);
     return next + most;
   }
-  Tile *tiles = slot->tiles;
-  for (const Tile *const last = std::end(slot->tiles) - kMostTilesForItem; next != end && tiles <= last; ++next) {
-    if (suits_tiles(*next))
+  Tile *tiles = room.tiles;
+  for (const Tile *const last = tiles + room.capacity - kMostTilesForItem; next != end && tiles <= last; ++next) {
+    if (next->bytes <= kLargestRingPiece && suits_tiles(*next))
       tiles = write_tiles(tiles, *next, tile_bytes);
     else
       add_to_arguments(*next);
   }
-  if (tiles != slot->tiles)
-    launch_tiles(slot, static_cast<std::size_t>(tiles - slot->tiles), 1, next != end || arguments_.n_pieces > 0);
+  if (tiles != room.tiles)
+    launch_from_ring(room.tiles, static_cast<std::size_t>(tiles - room.tiles), kWarpShift, 1,
+                     next != end || arguments_.n_pieces > 0);
   return next;
 }
 
-void Batches::launch_plain(RingSlot *slot, std::size_t n_tiles, bool call_continues) {
-  launch_tiles(slot, n_tiles, std::min<std::size_t>(divide_up(n_tiles, resident_warps_), kMostTilesForWarp),
-               call_continues);
+void Batches::launch_from_ring(const Tile *tiles, std::size_t n_tiles, unsigned team_shift, unsigned most_turns,
+                               bool call_continues) {
+  CopyTilesArguments arguments{
+      {{tiles, static_cast<unsigned>(n_tiles), team_shift, 0, 0}}, 1, 0, ring_.loan_of(tiles, n_tiles), call_continues};
+  launch_tiles(arguments, most_turns);
+  ring_.lent(arguments.loan);
 }
 
-void Batches::launch_tiles(RingSlot *slot, std::size_t n_tiles, std::size_t tiles_for_warp, bool call_continues) {
-  const CopyRingArguments arguments{ring_.loan_of(slot), static_cast<unsigned>(n_tiles),
-                                    static_cast<unsigned>(tiles_for_warp * kBlockWarps), call_continues};
-  launcher_.launch(from_ring_, divide_up(n_tiles, arguments.tiles_for_block), arguments);
-  ring_.lent(slot);
+// The list is made once and read at every replay, so it pays to cut it finely and to sort it by the size of team.
+void Batches::copy_in_graph(CUgraph graph, Items items, Items end) {
+  const std::size_t bytes =
+      std::accumulate(items, end, std::size_t{0}, [](std::size_t sum, const auto &item) { return sum + item.bytes; });
+  const std::size_t warps = std::min(resident_warps_, launcher_.max_blocks() * (kMostBlockThreads / kWarp));
+  std::size_t tile_bytes = kShortestGraphTileBytes;
+  while (tile_bytes < kLongTileBytes && bytes / tile_bytes > warps * kGraphTilesForWarp) tile_bytes *= 2;
+
+  std::array<std::vector<Tile>, kTeamSizes> groups;  // from the largest team, whose tiles take longest
+  for (; items != end; ++items) {
+    if (suits_tiles(*items))
+      write_tiles(std::back_inserter(groups[kWarpShift - team_shift_for(items->bytes)]), *items, tile_bytes);
+    else
+      add_to_arguments(*items);
+  }
+  std::vector<Tile> list;
+  for (const auto &group : groups) list.insert(list.end(), group.begin(), group.end());
+  if (list.empty()) return;
+
+  CopyTilesArguments arguments{};
+  arguments.call_continues = arguments_.n_pieces > 0;
+  const auto *tiles =
+      reinterpret_cast<const Tile *>(graph_memory_.upload_for(graph, list.data(), list.size() * sizeof(Tile)));
+  for (unsigned i = 0; i < kTeamSizes; tiles += groups[i++].size())
+    if (!groups[i].empty())
+      arguments.groups[arguments.n_groups++] = {tiles, static_cast<unsigned>(groups[i].size()), kWarpShift - i, 0, 0};
+  launch_tiles(arguments, kMostGraphTilesForTeam);
+}
+
+void Batches::launch_tiles(CopyTilesArguments &arguments, unsigned most_turns) {
+  std::size_t threads = 0;
+  for (const auto &group : arguments.groups) threads += std::size_t{group.n_tiles} << group.team_shift;
+  const bool limited = launcher_.holds_back(threads);
+  const unsigned block_threads = limited ? launcher_.grid_for(from_tiles_, threads).block_threads : kBlockThreads;
+  const std::size_t turns = std::min<std::size_t>(divide_up(threads, resident_warps_ * kWarp), most_turns);
+  for (unsigned i = 0; i < arguments.n_groups; ++i) {
+    auto &group = arguments.groups[i];
+    // Under a limit, each block gets as many shares as the others, and as few as can be.
+    const std::size_t tiles_in_share =
+        limited ? divide_up(group.n_tiles, round_up(divide_up(group.n_tiles, block_threads), launcher_.max_blocks()))
+                : turns * (block_threads >> group.team_shift);
+    group.tiles_in_share = static_cast<unsigned>(tiles_in_share);
+    group.first_share = arguments.shares;
+    arguments.shares += static_cast<unsigned>(divide_up(group.n_tiles, tiles_in_share));
+  }
+  launcher_.launch(from_tiles_, {arguments.shares, block_threads, block_threads * unsigned{sizeof(Tile)}}, arguments);
 }
 
 void Batches::add_to_arguments(const everyarch_copy_item &item) {
-  // So that the blocks of a launch can be counted in 31 bits.
-  constexpr std::size_t most_blocks_for_piece = INT32_MAX / CopyBatchArguments::kCapacity;
   if (item.bytes == 0) return;
   if (arguments_.n_pieces == CopyBatchArguments::kCapacity) launch_from_arguments(true);
-  const std::size_t blocks = std::min(blocks_for(copy_span(item).items), most_blocks_for_piece);
-  const unsigned n = arguments_.n_pieces++;
-  arguments_.pieces[n] = item;
-  arguments_.first_block[n + 1] = arguments_.first_block[n] + static_cast<unsigned>(blocks);
+  arguments_.pieces[arguments_.n_pieces++] = item;
 }
 
 void Batches::launch_from_arguments(bool call_continues) {
-  arguments_.call_continues = call_continues;
+  // So that the warps of a launch can be counted in 31 bits.
+  constexpr std::size_t most_warps_for_piece = INT32_MAX / CopyBatchArguments::kCapacity;
   const unsigned n = arguments_.n_pieces;
-  if (n > 0) launcher_.launch(from_arguments_, arguments_.first_block[n], &arguments_, arguments_.pieces + n);
+  if (n == 0) return;
+  const auto share_out = [&](unsigned items_for_thread) {
+    for (unsigned i = 0; i < n; ++i) {
+      const std::size_t warps = warps_for(copy_span(arguments_.pieces[i]).items, items_for_thread);
+      arguments_.first_warp[i + 1] =
+          arguments_.first_warp[i] + static_cast<unsigned>(std::min(warps, most_warps_for_piece));
+    }
+    return std::size_t{arguments_.first_warp[n]} * kWarp;
+  };
+  std::size_t threads = share_out(1);
+  const bool limited = launcher_.holds_back(threads);
+  if (limited) {
+    const std::size_t shares = threads / kFewBlocksVectorsInFlight / (launcher_.max_blocks() * kMostBlockThreads);
+    const std::size_t turns = std::clamp<std::size_t>(shares / kFewestSharesWithTurns / 2, 1, kMostDeepTurnsUnderLimit);
+    threads = share_out(kFewBlocksVectorsInFlight * static_cast<unsigned>(turns));
+  }
+  arguments_.call_continues = call_continues;
+  const Kernel &kernel = from_arguments_[limited];
+  launcher_.launch(kernel, launcher_.grid_for(kernel, threads), &arguments_, arguments_.pieces + n);
   arguments_.n_pieces = 0;
 }
 

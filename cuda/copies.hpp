@@ -16,10 +16,19 @@ class Copies {
   void strided(const StridedJob &job) const;
 
  private:
+  void in_halves(const StridedJob &job) const;
+  void in_units(const UnitsJob &job) const;
+  void in_segments(const StridedJob &job) const;
+  [[nodiscard]] bool gains_from_staging(const StridedJob &job, const UnitsJob &units) const;
+  // If it returns false it has done nothing.
+  [[nodiscard]] bool staged(const UnitsJob &job) const;
+
   const Launcher &launcher_;
-  Kernel contiguous_;
-  Kernel segments_;
-  std::array<Kernel, kUnitSizes> units_{};
+  // The second of each pair has more loads in flight.
+  std::array<Kernel, 2> contiguous_{};
+  std::array<Kernel, 2> segments_{};
+  std::array<std::array<Kernel, 2>, kUnitSizes> units_{};
+  std::array<Kernel, kUnitSizes> staged_{};
 };
 
 }  // namespace everyarch::cuda

@@ -42,6 +42,7 @@ namespace everyarch::cuda {
   X(cuMemHostAlloc, allocate_pinned)                          \
   X(cuMemFreeHost, free_pinned)                               \
   X(cuMemsetD8Async, fill)                                    \
+  X(cuMemcpyHtoDAsync, upload)                                \
   X(cuLaunchKernelEx, launch)
 
 struct Driver {

@@ -148,6 +148,13 @@ std::byte *GraphMemory::allocate_for(CUgraph graph, std::size_t bytes) {
   return bit_cast<std::byte *>(memory);
 }
 
+const std::byte *GraphMemory::upload_for(CUgraph graph, const void *content, std::size_t bytes) {
+  std::byte *const memory = allocate_for(graph, kZeroedBytes + bytes) + kZeroedBytes;
+  const OutsideCaptures outside;
+  upload(launcher_.context().handle(), memory, content, bytes);
+  return memory;
+}
+
 // cuMemFree would wait for every kernel on the GPU. A GPU that cannot free in stream order keeps its
 // surplus for later captures, until a queue is destroyed.
 void GraphMemory::free_surplus() {

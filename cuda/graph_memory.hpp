@@ -13,6 +13,8 @@ class Pool;
 
 class GraphMemory {
  public:
+  static constexpr std::size_t kZeroedBytes = 128;
+
   explicit GraphMemory(const Launcher &launcher);
   GraphMemory(const GraphMemory &) = delete;
   GraphMemory &operator=(const GraphMemory &) = delete;
@@ -20,8 +22,10 @@ class GraphMemory {
   ~GraphMemory();
 
   // Lives until the graph and all that was cloned or instantiated from it are gone.
-  // It is zeroed when new, and otherwise as its last owner left it.
+  // Its first kZeroedBytes are zero, and must be left so. The rest is as its last owner left it.
   [[nodiscard]] std::byte *allocate_for(CUgraph graph, std::size_t bytes);
+  // A copy of host memory that lives as long, and is there on return.
+  [[nodiscard]] const std::byte *upload_for(CUgraph graph, const void *content, std::size_t bytes);
 
   // Frees what graphs have given back, apart from a reserve for later captures. Never waits.
   void free_surplus();

@@ -1,14 +1,14 @@
-// The kernels as the launch code sees them: an address, and one struct of arguments each. But for the
-// ring, all that describes the work travels in the launch itself, so a captured graph refers to no list of ours.
+// The kernels as the launch code sees them: an address, and one struct of arguments each. All that describes the
+// work travels in the launch itself, but for the lists of long batches, which lie in the ring or in a graph's memory.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
 #include "core/jobs.hpp"
-#include "divisor.hpp"
 #include "everyarch.h"
 #include "span.hpp"
+#include "steps.hpp"
 #include "tiles.hpp"
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): std::array is not for device code
@@ -23,72 +23,114 @@ struct CopyArguments {
   const std::byte *src;
 };
 
-// Piece i is shared by the blocks from first_block[i] to before first_block[i + 1].
+// Piece i is shared by the warps from first_warp[i] to before first_warp[i + 1].
 struct CopyBatchArguments {
   static constexpr unsigned kCapacity = 145;
   unsigned n_pieces;
   bool call_continues;  // with another launch: see overlap.cuh
-  unsigned first_block[kCapacity + 1];
+  unsigned first_warp[kCapacity + 1];
   everyarch_copy_item pieces[kCapacity];
 };
 
-struct RingSlot {
-  Tile tiles[kRingSlotTiles];
-  alignas(128) unsigned returned_loans;
-};
-
+// A launch hands its slots of the ring back by writing its number to each one's word.
 struct RingLoan {
-  RingSlot *slot;
+  unsigned *returned;
   unsigned *finished_blocks;
+  unsigned n_slots;
   unsigned number;
 };
 
-struct CopyRingArguments {
+// A share is what a block fetches at once, with a thread for each tile. A team of 2^team_shift threads copies a tile.
+struct CopyTilesArguments {
+  struct Group {
+    const Tile *tiles;
+    unsigned n_tiles;
+    unsigned team_shift;
+    unsigned first_share;
+    unsigned tiles_in_share;
+  };
+  Group groups[kTeamSizes];
+  unsigned n_groups;
+  unsigned shares;
   RingLoan loan;
-  unsigned n_tiles;
-  unsigned tiles_for_block;
   bool call_continues;
 };
 
-// An item is one unit of a row, for a thread, or one segment, for a warp.
+// An item is a unit, for a thread, or a segment of a row, for a team.
 struct StridedArguments {
-  struct Step {
-    Divisor extent;
-    std::ptrdiff_t dst_stride;
-    std::ptrdiff_t src_stride;
-  };
   std::byte *dst;
   const std::byte *src;
-  std::size_t items;
-  std::size_t row_bytes;
-  Divisor row;  // in items
-  Step steps[EVERYARCH_MAX_DIMENSIONS];
-  std::size_t n_steps;
+  unsigned items;
+  unsigned row_bytes;   // for segments
+  unsigned team_shift;  // for segments
+  unsigned n_steps;
+  Step steps[kMostSteps];
 };
 
-// A job finds its destinations and then its sources in `pointers`, all moved to the span's first vector.
-// Sources at a stride have only their first there. The pointers follow the last job, so that few need few bytes.
+// A job finds its sources in `pointers`, and before them, backwards, its destinations. All are moved to the span's
+// first vector. Sources at a stride have only their first there. The pointers follow the last job, so that few need few
+// bytes. A share is an item for each thread of a block. In the deep kernels it is kDeepVectors items for each thread of
+// a team, in each of several turns.
 struct ReduceArguments {
-  struct Job {
-    Span span;
-    std::size_t first_block;
-    std::uint16_t first_pointer;
-    std::uint16_t n_dsts;
-    unsigned n_srcs;
+  // As short as can be, since a long batch takes the host as long as its launches do.
+  struct alignas(kVectorBytes) Job {
+    std::size_t vectors;
+    std::size_t items;
+    std::size_t first_share;
+    unsigned first_source;
+    std::uint16_t n_srcs;
+    std::uint8_t items_before_edge;  // from the last vector
+    std::uint8_t head_bytes;
+
+    [[nodiscard]] EVERYARCH_INLINE Span span() const {
+      return {vectors, vectors + items_before_edge, items, head_bytes};
+    }
+  };
+  // Where n_jobs is 0, a graph owns the list. Entry i of its directory is the job of share i << shift.
+  struct Resident {
+    const Job *jobs;  // and then the pointers
+    const unsigned *directory;
+    unsigned shift;
   };
   static constexpr std::size_t kPointerCapacity = 504;
   static constexpr std::size_t kPointersForJob = sizeof(Job) / sizeof(std::byte *);
   std::uint64_t flip;
   double scale;
   std::ptrdiff_t src_stride;
-  std::size_t blocks;
+  std::size_t shares;
   unsigned pointer_step;  // 1 for a list, 0 for a stride
   unsigned n_jobs;
+  unsigned n_dsts;
   bool rescues;
+  bool realigns;            // any job's sources
+  std::uint8_t team_shift;  // of the deep kernels, as is the next
+  std::uint8_t turns;
   union {
     Job jobs[kPointerCapacity / kPointersForJob];
     std::byte *pointers[kPointerCapacity];
+    Resident resident;
   };
+};
+
+// A block takes a slab of 2^slab_shift bytes from each source, which its threads load in units of 2^unit_shift.
+// Its shared memory holds kColumnRounds rounds of sources, or all if there are fewer.
+struct ColumnArguments {
+  std::uint64_t flip;
+  double scale;
+  std::ptrdiff_t src_stride;
+  std::size_t bytes;
+  unsigned code;  // from column_code()
+  unsigned stored_bytes;
+  unsigned slab_shift;
+  unsigned unit_shift;
+  unsigned round_sources;
+  unsigned first_loader;  // the threads before it only combine
+  unsigned n_dsts;
+  unsigned n_srcs;
+  bool listed;
+  bool rescues;
+  std::byte *dsts[EVERYARCH_MAX_DESTINATIONS];
+  const std::byte *srcs[EVERYARCH_MAX_SOURCES];
 };
 
 // A launch of several blocks needs device memory: a count of finished blocks, which it finds and leaves at 0,
@@ -101,22 +143,29 @@ struct ScalarArguments {
   std::byte *workspace;
 };
 
+static_assert(EVERYARCH_MAX_STRIDED_SOURCES <= UINT16_MAX && kDestinationAlignment + kVectorBytes <= UINT8_MAX);
 static_assert(sizeof(CopyBatchArguments) <= kMostArgumentBytes && sizeof(ReduceArguments) <= kMostArgumentBytes);
-static_assert(ReduceArguments::kPointerCapacity >=
-              ReduceArguments::kPointersForJob + EVERYARCH_MAX_DESTINATIONS + EVERYARCH_MAX_SOURCES + kSourcesInFlight);
+static_assert(ReduceArguments::kPointerCapacity >= ReduceArguments::kPointersForJob + EVERYARCH_MAX_DESTINATIONS +
+                                                       EVERYARCH_MAX_SOURCES + kDeepSourcesInFlight);
 
-const void *copy_kernel();
-const void *copy_batch_kernel();
-const void *copy_ring_kernel();
-const void *segments_kernel();
-// For units of 2^n bytes.
-inline constexpr std::size_t kUnitSizes = 5;
-const void *units_kernel(std::size_t n);
+// A kernel for few blocks has more loads in flight for each thread.
+const void *copy_kernel(bool for_few_blocks);
+const void *copy_batch_kernel(bool for_few_blocks);
+const void *copy_tiles_kernel();
+const void *segments_kernel(bool for_few_blocks);
+// For units of 2^unit_shift bytes; a thread takes one, or several if neither side reaches 2 GiB from its pointer.
+const void *units_kernel(std::size_t unit_shift, bool several);
+const void *staged_kernel(std::size_t unit_shift);
+// One kernel has the code of every reduction.
+const void *columns_kernel();
+unsigned column_code(std::size_t reduction);
 // Null for a pair that means nothing.
 const void *reduce_kernel(std::size_t reduction);
 const void *scalar_kernel(std::size_t reduction);
 // For one job with one destination and up to 2, 4 or 8 listed sources; null for all but the commonest sums.
 const void *simple_reduce_kernel(std::size_t reduction, std::size_t most_sources);
+// For few blocks, resident lists and destinations that differ in alignment; null for all but the commoner reductions.
+const void *deep_reduce_kernel(std::size_t reduction);
 
 }  // namespace everyarch::cuda
 // NOLINTEND(modernize-avoid-c-arrays)

@@ -51,28 +51,63 @@ void Launcher::set_stream(CUstream stream) {
   stream_thread_ = this_thread();
 }
 
-std::optional<CUgraph> Launcher::capture() const {
-  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-  CUgraph graph = nullptr;
-  const CurrentContext current(context_.handle());
-  check(driver().capture_info(stream(), &status, nullptr, &graph, nullptr, nullptr),
-        "asking whether the stream is being captured");
-  return status == CU_STREAM_CAPTURE_STATUS_NONE ? std::nullopt : std::optional(graph);
+Launcher::Capture Launcher::capture_state() const {
+  Capture state{CU_STREAM_CAPTURE_STATUS_NONE, nullptr, nullptr};
+  const CUgraphNode *last_nodes = nullptr;
+  std::size_t n_last = 0;
+  const CUresult result = driver().capture_info(stream(), &state.status, nullptr, &state.graph, &last_nodes, &n_last);
+  // The driver declines to name nodes whose edges carry data, as after a launch with a programmatic event.
+  if (result != CUDA_SUCCESS)
+    check(driver().capture_info(stream(), &state.status, nullptr, &state.graph, nullptr, nullptr),
+          "asking whether the stream is being captured");
+  else if (state.status == CU_STREAM_CAPTURE_STATUS_ACTIVE && n_last == 1)
+    state.last_node = *last_nodes;
+  return state;
 }
 
-void Launcher::launch(const Kernel &kernel, std::size_t blocks, void *arguments, const void *end) const {
+std::optional<CUgraph> Launcher::capture() const {
+  const CurrentContext current(context_.handle());
+  const Capture state = capture_state();
+  return state.status == CU_STREAM_CAPTURE_STATUS_NONE ? std::nullopt : std::optional(state.graph);
+}
+
+Grid Launcher::grid_for(const Kernel &kernel, std::size_t threads) const {
+  std::size_t block_threads = kBlockThreads;
+  if (holds_back(threads))
+    block_threads = std::min<std::size_t>(round_up(divide_up(threads, max_blocks_), kWarp), kernel.most_threads);
+  else
+    while (block_threads > kFewestBlockThreads &&
+           2 * threads <= block_threads * std::min(multiprocessors_, max_blocks_))
+      block_threads /= 2;
+  return {divide_up(threads, block_threads), static_cast<unsigned>(block_threads)};
+}
+
+void Launcher::launch(const Kernel &kernel, Grid grid, void *arguments, const void *end) const {
   std::size_t bytes = address(end) - address(arguments);
   std::array<void *, 5> buffer{CU_LAUNCH_PARAM_BUFFER_POINTER, arguments, CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes,
                                CU_LAUNCH_PARAM_END};
   CUlaunchAttribute overlap{};
   overlap.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
   overlap.value.programmaticStreamSerializationAllowed = 1;
-  CUlaunchConfig shape{
-      static_cast<unsigned>(std::min(blocks, max_blocks_)), 1, 1, kBlockThreads, 1, 1, 0, stream(), &overlap, 0};
-  // Two grids at a time would pass a limit on blocks.
-  shape.numAttrs = can_overlap_ && kernel.awaits_earlier_work && max_blocks_ == kLargestGrid ? 1 : 0;
+  CUlaunchConfig shape{static_cast<unsigned>(std::min(grid.blocks, max_blocks_)),
+                       1,
+                       1,
+                       grid.block_threads,
+                       1,
+                       1,
+                       grid.shared_bytes,
+                       stream(),
+                       &overlap,
+                       0};
   const CurrentContext current(context_.handle());
+  // Two grids at a time would pass a limit on blocks.
+  const bool may_overlap = can_overlap_ && kernel.awaits_earlier_work && max_blocks_ == kLargestGrid;
+  // In a graph, overlapping gains 0.1 us behind our own kernel, and loses 0.3 behind a plain one.
+  const Capture before = may_overlap ? capture_state() : Capture{};
+  const bool is_captured = before.status != CU_STREAM_CAPTURE_STATUS_NONE;
+  shape.numAttrs = may_overlap && (!is_captured || before.last_node == our_last_node_) ? 1 : 0;
   check(driver().launch(&shape, kernel.function, nullptr, buffer.data()), "launching the kernel");
+  if (is_captured) our_last_node_ = capture_state().last_node;
 }
 
 }  // namespace everyarch::cuda

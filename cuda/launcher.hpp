@@ -9,10 +9,18 @@
 #include <optional>
 
 #include "context.hpp"
+#include "divisor.hpp"
 #include "load.hpp"
 #include "tuning.hpp"
 
 namespace everyarch::cuda {
+
+// Every kernel's blocks take several turns where the grid is smaller than its work.
+struct Grid {
+  std::size_t blocks;
+  unsigned block_threads;
+  unsigned shared_bytes = 0;
+};
 
 class Launcher {
  public:
@@ -22,6 +30,7 @@ class Launcher {
   [[nodiscard]] std::size_t multiprocessors() const { return multiprocessors_; }
   // Of a kernel with few registers, on the whole GPU.
   [[nodiscard]] std::size_t resident_blocks() const { return resident_blocks_; }
+  [[nodiscard]] std::size_t resident_threads() const { return resident_blocks_ * kBlockThreads; }
   [[nodiscard]] bool frees_in_stream_order() const { return frees_in_stream_order_; }
   [[nodiscard]] CUstream stream() const;
   void set_stream(CUstream stream);
@@ -31,17 +40,28 @@ class Launcher {
   [[nodiscard]] std::size_t max_blocks() const { return max_blocks_; }
   void set_max_blocks(std::size_t blocks) { max_blocks_ = blocks == 0 ? kLargestGrid : std::min(blocks, kLargestGrid); }
 
-  // Every kernel's blocks take several shares each where the grid is smaller than its work.
+  // Whether the limit leaves fewer ordinary blocks than these threads need.
+  [[nodiscard]] bool holds_back(std::size_t threads) const { return divide_up(threads, kBlockThreads) > max_blocks_; }
+  // For threads that work alone or in warps. Blocks shrink to spread short work over the GPU, and grow under a limit.
+  [[nodiscard]] Grid grid_for(const Kernel &kernel, std::size_t threads) const;
+
   // Only the arguments before `end` are sent, because 4 KiB would cost the host half a microsecond.
-  void launch(const Kernel &kernel, std::size_t blocks, void *arguments, const void *end) const;
+  void launch(const Kernel &kernel, Grid grid, void *arguments, const void *end) const;
 
   template <class Arguments>
-  void launch(const Kernel &kernel, std::size_t blocks, Arguments arguments) const {
-    launch(kernel, blocks, &arguments, &arguments + 1);
+  void launch(const Kernel &kernel, Grid grid, Arguments arguments) const {
+    launch(kernel, grid, &arguments, &arguments + 1);
   }
 
  private:
   static constexpr std::size_t kLargestGrid = INT32_MAX;
+
+  struct Capture {
+    CUstreamCaptureStatus status;
+    CUgraph graph;
+    CUgraphNode last_node;  // null unless the next depends on just one
+  };
+  [[nodiscard]] Capture capture_state() const;
 
   Context context_;
   std::size_t multiprocessors_;
@@ -51,9 +71,7 @@ class Launcher {
   CUstream stream_;
   std::uint64_t stream_thread_;
   std::size_t max_blocks_ = kLargestGrid;
+  mutable CUgraphNode our_last_node_ = nullptr;
 };
-
-inline std::size_t divide_up(std::size_t whole, std::size_t part) { return (whole + part - 1) / part; }
-inline std::size_t blocks_for(std::size_t items) { return divide_up(items, kBlockThreads); }
 
 }  // namespace everyarch::cuda

@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <array>
 
 #include "core/failure.hpp"
@@ -50,7 +51,18 @@ Kernel load_kernel(const void *kernel, const Context &context) {
   cudaError_t error = cudaFuncGetAttributes(&attributes, kernel);
   if (error == cudaSuccess) error = cudaGetFuncBySymbol(&function, kernel);
   if (error != cudaSuccess) fail_to_load(error, context.device());
-  return {function, attributes.ptxVersion >= 90};
+  return {function, attributes.ptxVersion >= 90, static_cast<unsigned>(attributes.maxThreadsPerBlock), 0};
+}
+
+Kernel load_kernel_with_shared_memory(const void *kernel, const Context &context) {
+  Kernel loaded = load_kernel(kernel, context);
+  const int bytes = std::max(attribute_of(context.device(), CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
+                             attribute_of(context.device(), CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
+  const CurrentContext current(context.handle());
+  const cudaError_t error = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
+  if (error != cudaSuccess) fail_to_load(error, context.device());
+  loaded.most_shared_bytes = static_cast<unsigned>(bytes);
+  return loaded;
 }
 
 }  // namespace everyarch::cuda

@@ -2,6 +2,8 @@ if HAVE_NVCC
 src_libcode_la_SOURCES += \
   cuda/batches.cpp \
   cuda/batches.hpp \
+  cuda/columns.cpp \
+  cuda/columns.hpp \
   cuda/context.cpp \
   cuda/context.hpp \
   cuda/copies.cpp \
@@ -12,6 +14,7 @@ src_libcode_la_SOURCES += \
   cuda/driver.hpp \
   cuda/graph_memory.cpp \
   cuda/graph_memory.hpp \
+  cuda/job_list.hpp \
   cuda/kernels.hpp \
   cuda/launcher.cpp \
   cuda/launcher.hpp \
@@ -24,14 +27,27 @@ src_libcode_la_SOURCES += \
   cuda/pieces.cuh \
   cuda/queue.cpp \
   cuda/reduce.cu \
+  cuda/reduce_columns.cu \
+  cuda/reduce_deep.cu \
+  cuda/reducer.cuh \
   cuda/reducers.cpp \
   cuda/reducers.hpp \
+  cuda/reduction_kernels.hpp \
   cuda/ring.cpp \
   cuda/ring.hpp \
   cuda/scalar.cu \
+  cuda/scalars.cpp \
+  cuda/scalars.hpp \
   cuda/span.hpp \
+  cuda/staged.cu \
+  cuda/staging.hpp \
+  cuda/staging_plan.cpp \
+  cuda/staging_plan.hpp \
+  cuda/steps.hpp \
+  cuda/strided.cu \
   cuda/tiles.cpp \
   cuda/tiles.hpp \
+  cuda/to_shared.cuh \
   cuda/tuning.hpp \
   cuda/vectors.cuh \
   cuda/workspace.cpp \

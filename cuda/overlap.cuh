@@ -13,13 +13,14 @@ __device__ __forceinline__ void prefetch([[maybe_unused]] const void *source) {
 }
 
 // Every thread calls this before it touches the caller's memory. Blocks that may have to wait prefetch meanwhile.
-template <class Block, class Prefetch>
-__device__ __forceinline__ void await_earlier_work([[maybe_unused]] Block block,
-                                                   [[maybe_unused]] Prefetch prefetch_sources) {
+// Larger blocks run under a limit, and never start early.
+template <class Prefetch>
+__device__ __forceinline__ void await_earlier_work([[maybe_unused]] Prefetch prefetch_sources) {
 #if __CUDA_ARCH__ >= 900
   unsigned multiprocessors;
   asm("mov.u32 %0, %%nsmid;" : "=r"(multiprocessors));
-  if (block < multiprocessors * kPrefetchingBlocksPerMultiprocessor) prefetch_sources();
+  if (blockIdx.x < multiprocessors * kPrefetchingBlocksPerMultiprocessor && blockDim.x <= kBlockThreads)
+    prefetch_sources();
   asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
 }

@@ -5,6 +5,20 @@
 #include "driver.hpp"
 
 namespace everyarch::cuda {
+namespace {
+
+// On a stream of its own, because the caller's may be waiting for something.
+template <class Enqueue>
+void do_now(Enqueue enqueue, const char *what) {
+  CUstream stream = nullptr;
+  check(driver().create_stream(&stream, CU_STREAM_NON_BLOCKING), "creating a stream");
+  CUresult result = enqueue(stream);
+  if (result == CUDA_SUCCESS) result = driver().wait_for_stream(stream);
+  driver().destroy_stream(stream);
+  check(result, what);
+}
+
+}  // namespace
 
 void Release::operator()(void *resource) const noexcept {
   if (was_forked() || driver().push_context(context) != CUDA_SUCCESS) return;
@@ -20,14 +34,14 @@ Owned<std::byte> allocate_device_memory(CUcontext context, std::size_t bytes) {
   check(driver().allocate(&memory, bytes), "allocating device memory");
   Owned<std::byte> owned(bit_cast<std::byte *>(memory),
                          {context, [](void *allocated) { driver().free(bit_cast<CUdeviceptr>(allocated)); }});
-  // On a stream of its own, because the caller's may be waiting for something.
-  CUstream stream = nullptr;
-  check(driver().create_stream(&stream, CU_STREAM_NON_BLOCKING), "creating a stream");
-  CUresult result = driver().fill(memory, 0, bytes, stream);
-  if (result == CUDA_SUCCESS) result = driver().wait_for_stream(stream);
-  driver().destroy_stream(stream);
-  check(result, "clearing device memory");
+  do_now([&](CUstream stream) { return driver().fill(memory, 0, bytes, stream); }, "clearing device memory");
   return owned;
+}
+
+void upload(CUcontext context, std::byte *memory, const void *content, std::size_t bytes) {
+  const CurrentContext current(context);
+  do_now([&](CUstream stream) { return driver().upload(bit_cast<CUdeviceptr>(memory), content, bytes, stream); },
+         "copying a list to the GPU");
 }
 
 Owned<std::byte> allocate_pinned_memory(CUcontext context, std::size_t bytes) {

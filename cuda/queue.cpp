@@ -7,6 +7,7 @@
 #include "graph_memory.hpp"
 #include "launcher.hpp"
 #include "reducers.hpp"
+#include "scalars.hpp"
 
 namespace everyarch::cuda {
 namespace {
@@ -17,7 +18,7 @@ class CudaQueue final : public everyarch_queue {
 
   void set_stream(CUstream stream) override {
     launcher_.set_stream(stream);
-    reducers_.stream_changed();
+    scalars_.stream_changed();
   }
   void set_max_blocks(std::size_t blocks) override { launcher_.set_max_blocks(blocks); }
 
@@ -48,7 +49,7 @@ class CudaQueue final : public everyarch_queue {
   void reduce_batch(const everyarch_reduce_item *items, std::size_t n_items, const Method &method) override {
     tidied().reducers_.batch(items, n_items, method);
   }
-  void reduce_scalar(const ScalarJob &job) override { tidied().reducers_.scalar(job); }
+  void reduce_scalar(const ScalarJob &job) override { tidied().scalars_.reduce(job); }
 
  private:
   // A destroyed graph cannot free its memory, so whichever call comes next does.
@@ -66,9 +67,10 @@ class CudaQueue final : public everyarch_queue {
 
   Launcher launcher_;
   Copies copies_{launcher_};
-  Batches batches_{launcher_};
   GraphMemory graph_memory_{launcher_};
+  Batches batches_{launcher_, graph_memory_};
   Reducers reducers_{launcher_, graph_memory_};
+  Scalars scalars_{launcher_, graph_memory_};
 };
 
 }  // namespace

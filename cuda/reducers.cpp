@@ -1,131 +1,167 @@
 #include "reducers.hpp"
 
 #include <algorithm>
-
-#include "core/totals.hpp"
+#include <cstring>
+#include <vector>
 
 namespace everyarch::cuda {
 namespace {
 
-Span span_of(const ReduceJob &job, const Method &method) {
-  const auto misaligned = [&job](const void *buffer) { return is_misaligned_against(buffer, job.dsts[0]); };
-  if (std::any_of(job.dsts + 1, job.dsts + job.n_dsts, misaligned))
-    return span_of_elements(job.bytes / method.stored_bytes);
-  const Sources &srcs = job.srcs;
-  const bool realigns = srcs.list != nullptr
-                            ? std::any_of(srcs.list, srcs.list + srcs.count, misaligned)
-                            : misaligned(srcs.first) || srcs.stride % std::ptrdiff_t{kVectorBytes} != 0;
-  return make_span(address(job.dsts[0]), job.bytes, method.stored_bytes, realigns);
-}
+using Job = ReduceArguments::Job;
+constexpr std::size_t kMostSimpleSources = 8;
+constexpr std::size_t kPointersForJob = ReduceArguments::kPointersForJob;
+// The kernels fetch the pointers of a whole group, even where its last sources do not exist.
+constexpr std::size_t kSparePointers = kDeepSourcesInFlight - 1;
 
-// Many pairs of type and operator share a kernel.
-template <class KernelOf>
-std::array<Kernel, kReductionCount> load_each_once(KernelOf kernel_of, const Context &context) {
-  std::array<Kernel, kReductionCount> kernels{};
-  for (std::size_t i = 0; i < kReductionCount; ++i) {
-    if (kernel_of(i) == nullptr) continue;
-    std::size_t first = 0;
-    while (kernel_of(first) != kernel_of(i)) ++first;
-    kernels[i] = first < i ? kernels[first] : load_kernel(kernel_of(i), context);
+// The items from the first on whose jobs and pointers take no more room than so many pointers.
+struct Portion {
+  std::size_t n_items = 0;
+  std::size_t n_jobs = 0;
+  std::size_t pointers = kSparePointers;
+
+  Portion(const everyarch_reduce_item *items, std::size_t most_items, std::size_t capacity) {
+    for (; n_items < most_items; ++n_items) {
+      if (items[n_items].count == 0) continue;
+      const std::size_t more = kPointersForJob + 1 + items[n_items].n_srcs;
+      if (pointers + more > capacity) break;
+      pointers += more;
+      ++n_jobs;
+    }
   }
-  return kernels;
-}
 
-constexpr auto kTotalBytes =
-    reduction_table<Shape::kScalar>([](auto r) { return sizeof(typename Totals<decltype(r)>::Total); });
-constexpr std::size_t kMostTotalBytes = *std::max_element(kTotalBytes.begin(), kTotalBytes.end());
-
-std::size_t workspace_bytes(std::size_t blocks, std::size_t total_bytes) {
-  return kScalarTotalsOffset + blocks * total_bytes;
-}
+  JobList listed_at(Job *jobs, const everyarch_reduce_item *items, const Method &method) const {
+    JobList list(jobs, n_jobs);
+    for (std::size_t i = 0; i < n_items; ++i)
+      if (items[i].count != 0) list.add(job_of(items[i], method), method);
+    return list;
+  }
+};
 
 }  // namespace
 
 Reducers::Reducers(const Launcher &launcher, GraphMemory &graph_memory)
     : launcher_(launcher),
       graph_memory_(graph_memory),
-      elementwise_(load_each_once(reduce_kernel, launcher.context())),
+      general_(load_each_once(reduce_kernel, launcher.context())),
+      deep_(load_each_once(deep_reduce_kernel, launcher.context())),
       simple_{load_each_once([](std::size_t i) { return simple_reduce_kernel(i, 2); }, launcher.context()),
               load_each_once([](std::size_t i) { return simple_reduce_kernel(i, 4); }, launcher.context()),
               load_each_once([](std::size_t i) { return simple_reduce_kernel(i, 8); }, launcher.context())},
-      scalar_(load_each_once(scalar_kernel, launcher.context())),
-      workspace_(launcher, workspace_bytes(launcher.resident_blocks(), kMostTotalBytes)) {}
+      columns_(launcher) {}
 
-void Reducers::start_launch(std::size_t n_jobs) {
-  arguments_.n_jobs = 0;
-  arguments_.blocks = 0;
-  next_pointer_ = n_jobs * ReduceArguments::kPointersForJob;
-}
-
-void Reducers::pack(const ReduceJob &job, const Method &method) {
-  const Span span = span_of(job, method);
-  const bool listed = job.srcs.list != nullptr;
-  arguments_.pointer_step = listed ? 1 : 0;
-  arguments_.src_stride = job.srcs.stride;
-  arguments_.jobs[arguments_.n_jobs++] = {span, arguments_.blocks, static_cast<std::uint16_t>(next_pointer_),
-                                          static_cast<std::uint16_t>(job.n_dsts),
-                                          static_cast<unsigned>(job.srcs.count)};
-  for (std::size_t i = 0; i < job.n_dsts; ++i)
-    arguments_.pointers[next_pointer_++] = static_cast<std::byte *>(job.dsts[i]) + span.head_bytes;
-  for (std::size_t i = 0; i < (listed ? job.srcs.count : 1); ++i)
-    arguments_.pointers[next_pointer_++] = const_cast<std::byte *>(job.srcs[i]) + span.head_bytes;
-  arguments_.blocks += blocks_for(span.items);
-}
-
-void Reducers::launch(const Kernel &kernel, const Method &method) {
+void Reducers::launch(const Kernel &kernel, Grid grid, const Method &method, const void *end) {
   arguments_.rescues = method.rescues;
   arguments_.flip = method.flip;
   arguments_.scale = method.scale;
-  launcher_.launch(kernel, arguments_.blocks, &arguments_, arguments_.pointers + next_pointer_);
+  launcher_.launch(kernel, grid, &arguments_, end);
 }
 
-void Reducers::elementwise(const ReduceJob &job, const Method &method) {
-  start_launch(1);
-  pack(job, method);
+// Teams are no larger than most jobs can use. They take several turns where each would otherwise take many shares.
+void Reducers::share_out_deep(JobList &list) {
+  unsigned team_shift = kSmallestTeamShift;
+  while (team_shift < kWarpShift && kDeepVectors << team_shift < list.items() / list.n_jobs()) ++team_shift;
+  const std::size_t threads = kMostBlockThreads * std::min(launcher_.multiprocessors(), launcher_.max_blocks());
+  const std::size_t most_turns = launcher_.holds_back(list.threads()) ? kMostDeepTurnsUnderLimit : kMostDeepTurns;
+  unsigned turns = 1;
+  while (turns < most_turns && list.items() / kDeepVectors / turns >= 2 * threads * kFewestSharesWithTurns) turns *= 2;
+  arguments_.team_shift = static_cast<std::uint8_t>(team_shift);
+  arguments_.turns = static_cast<std::uint8_t>(turns);
+  arguments_.shares = list.share_out(kDeepVectors * turns << team_shift);
+  arguments_.realigns = list.realigns();
+}
+
+void Reducers::launch_deep(const Method &method, const void *end) {
+  const Kernel &kernel = deep_[method.reduction];
+  launch(kernel, launcher_.grid_for(kernel, arguments_.shares << arguments_.team_shift), method, end);
+}
+
+void Reducers::launch_listed(JobList &list, const Kernel *usual, const Method &method) {
+  arguments_.n_jobs = static_cast<unsigned>(list.n_jobs());
+  if (usual == nullptr || (has_deep(method) && launcher_.holds_back(list.threads()) && list.is_plain())) {
+    share_out_deep(list);
+    return launch_deep(method, list.end());
+  }
+  // A block has one job, so it is no larger than most of them.
+  const auto block_threads =
+      static_cast<unsigned>(std::min<std::size_t>(launcher_.grid_for(*usual, list.threads()).block_threads,
+                                                  round_up(list.threads() / list.n_jobs(), kFewestBlockThreads)));
+  arguments_.shares = list.share_out(block_threads);
+  arguments_.realigns = list.realigns();
+  launch(*usual, {arguments_.shares, block_threads}, method, list.end());
+}
+
+void Reducers::elementwise(ReduceJob job, const Method &method) {
+  if (columns_.reduce(job, method)) return;
+  // The simple kernels take only lists.
+  std::array<const void *, kMostSimpleSources> few{};
+  if (job.srcs.list == nullptr && job.srcs.count <= few.size()) {
+    for (std::size_t i = 0; i < job.srcs.count; ++i) few[i] = job.srcs[i];
+    job.srcs = {few.data(), nullptr, 0, job.srcs.count};
+  }
+  const bool listed = job.srcs.list != nullptr;
+  arguments_.pointer_step = listed ? 1 : 0;
+  arguments_.src_stride = job.srcs.stride;
+  arguments_.n_dsts = static_cast<unsigned>(job.n_dsts);
+  const bool dsts_differ = std::any_of(job.dsts + 1, job.dsts + job.n_dsts,
+                                       [&job](const void *dst) { return is_misaligned_against(dst, job.dsts[0]); });
+  JobList list(arguments_.jobs, 1);
+  if (dsts_differ && !has_deep(method))
+    list.add(job, span_of_elements(job.bytes / method.stored_bytes));
+  else
+    list.add(job, method);
   const std::size_t n_srcs = job.srcs.count;
   const Kernel &simple = simple_[n_srcs <= 2 ? 0 : n_srcs <= 4 ? 1 : 2][method.reduction];
-  const bool is_simple = simple.function != nullptr && job.n_dsts == 1 && job.srcs.list != nullptr && n_srcs <= 8;
-  launch(is_simple ? simple : elementwise_[method.reduction], method);
+  const bool is_simple = simple.function != nullptr && job.n_dsts == 1 && n_srcs <= kMostSimpleSources;
+  const Kernel &usual = is_simple ? simple : general_[method.reduction];
+  launch_listed(list, dsts_differ && has_deep(method) ? nullptr : &usual, method);
 }
 
 void Reducers::batch(const everyarch_reduce_item *items, std::size_t n_items, const Method &method) {
-  for (std::size_t first = 0, end = 0; first < n_items; first = end) {
-    std::size_t n_jobs = 0;
-    // The kernel fetches the pointers of a whole group, even where its last sources do not exist.
-    for (std::size_t pointers = kSourcesInFlight - 1; end < n_items; ++end) {
-      if (items[end].count == 0) continue;
-      pointers += ReduceArguments::kPointersForJob + 1 + items[end].n_srcs;
-      if (pointers > ReduceArguments::kPointerCapacity) break;
-      ++n_jobs;
-    }
-    if (n_jobs == 0) return;
-    start_launch(n_jobs);
-    for (std::size_t i = first; i < end; ++i)
-      if (items[i].count != 0) pack(job_of(items[i], method), method);
-    launch(elementwise_[method.reduction], method);
+  arguments_.pointer_step = 1;
+  arguments_.src_stride = 0;
+  arguments_.n_dsts = 1;
+  const bool is_long = Portion(items, n_items, ReduceArguments::kPointerCapacity).n_items < n_items;
+  const std::optional<CUgraph> graph = is_long && has_deep(method) ? launcher_.capture() : std::nullopt;
+  while (n_items > 0) {
+    const std::size_t taken =
+        graph ? batch_in_graph(*graph, items, n_items, method) : batch_in_arguments(items, n_items, method);
+    items += taken;
+    n_items -= taken;
   }
 }
 
-void Reducers::scalar(const ScalarJob &job) {
-  const std::size_t element_bytes = job.method.element_bytes;
-  const Span span = make_span(address(job.src), job.count * element_bytes, element_bytes, false);
-  const std::size_t tiles = std::max<std::size_t>(divide_up(span.items, kScalarTileVectors), 1);
-  const std::size_t resident = launcher_.resident_blocks();
-  const std::size_t most_blocks = tiles <= resident ? tiles : resident * kScalarPercentOfResidentBlocks / 100;
-  // As few as take the same number of turns.
-  const std::size_t blocks = divide_up(tiles, divide_up(tiles, std::min(most_blocks, launcher_.max_blocks())));
-  const CurrentContext current(launcher_.context().handle());
-  const auto launch_with = [&](std::byte *workspace) {
-    launcher_.launch(scalar_[job.method.reduction], blocks, ScalarArguments{job, span, workspace});
-  };
-  if (blocks == 1) {
-    launch_with(nullptr);
-  } else if (const std::optional<CUgraph> graph = launcher_.capture()) {
-    launch_with(graph_memory_.allocate_for(*graph, workspace_bytes(blocks, kTotalBytes[job.method.reduction])));
-  } else {
-    launch_with(workspace_.begin_turn());
-    workspace_.end_turn();
-  }
+std::size_t Reducers::batch_in_arguments(const everyarch_reduce_item *items, std::size_t n_items,
+                                         const Method &method) {
+  const Portion portion(items, n_items, ReduceArguments::kPointerCapacity);
+  JobList list = portion.listed_at(arguments_.jobs, items, method);
+  if (list.n_jobs() > 0) launch_listed(list, &general_[method.reduction], method);
+  return portion.n_items;
+}
+
+// Takes all, unless the list has more pointers than the kernel can count.
+std::size_t Reducers::batch_in_graph(CUgraph graph, const everyarch_reduce_item *items, std::size_t n_items,
+                                     const Method &method) {
+  const Portion portion(items, n_items, INT32_MAX);
+  std::vector<Job> content(divide_up(portion.pointers, kPointersForJob));
+  JobList list = portion.listed_at(content.data(), items, method);
+  if (list.n_jobs() == 0) return portion.n_items;
+  share_out_deep(list);
+
+  unsigned shift = 0;
+  while (arguments_.shares >> shift > portion.n_jobs * kDirectoryEntriesForJob) ++shift;
+  std::vector<unsigned> directory((arguments_.shares >> shift) + 2);
+  for (std::size_t entry = 0, job = 0; entry < directory.size(); directory[entry++] = static_cast<unsigned>(job))
+    while (job + 1 < portion.n_jobs && content[job + 1].first_share <= entry << shift) ++job;
+  const std::size_t list_size = content.size();
+  content.resize(list_size + divide_up(directory.size() * sizeof(unsigned), sizeof(Job)));
+  std::memcpy(&content[list_size], directory.data(), directory.size() * sizeof(unsigned));
+
+  const auto *jobs =
+      reinterpret_cast<const Job *>(graph_memory_.upload_for(graph, content.data(), content.size() * sizeof(Job)));
+  arguments_.n_jobs = 0;
+  arguments_.resident = {jobs, reinterpret_cast<const unsigned *>(jobs + list_size), shift};
+  launch_deep(method, &arguments_.resident + 1);
+  return portion.n_items;
 }
 
 }  // namespace everyarch::cuda

@@ -1,13 +1,14 @@
-// Turns reductions into launches.
+// Turns element-wise reductions into launches.
 #pragma once
 
 #include <array>
 
-#include "core/reductions.hpp"
+#include "columns.hpp"
 #include "graph_memory.hpp"
+#include "job_list.hpp"
 #include "kernels.hpp"
 #include "launcher.hpp"
-#include "workspace.hpp"
+#include "reduction_kernels.hpp"
 
 namespace everyarch::cuda {
 
@@ -15,25 +16,29 @@ class Reducers {
  public:
   Reducers(const Launcher &launcher, GraphMemory &graph_memory);
 
-  void elementwise(const ReduceJob &job, const Method &method);
+  void elementwise(ReduceJob job, const Method &method);
   void batch(const everyarch_reduce_item *items, std::size_t n_items, const Method &method);
-  void scalar(const ScalarJob &job);
-  void stream_changed() { workspace_.stream_changed(); }
 
  private:
-  void start_launch(std::size_t n_jobs);
-  void pack(const ReduceJob &job, const Method &method);
-  void launch(const Kernel &kernel, const Method &method);
+  // Each makes one launch, and returns the number of items that it took.
+  std::size_t batch_in_arguments(const everyarch_reduce_item *items, std::size_t n_items, const Method &method);
+  std::size_t batch_in_graph(CUgraph graph, const everyarch_reduce_item *items, std::size_t n_items,
+                             const Method &method);
+  [[nodiscard]] bool has_deep(const Method &method) const { return deep_[method.reduction].function != nullptr; }
+  // Takes the deep kernel under a limit, or if there is no usual one.
+  void launch_listed(JobList &list, const Kernel *usual, const Method &method);
+  void share_out_deep(JobList &list);
+  void launch_deep(const Method &method, const void *end);
+  void launch(const Kernel &kernel, Grid grid, const Method &method, const void *end);
 
   const Launcher &launcher_;
   GraphMemory &graph_memory_;
-  std::array<Kernel, kReductionCount> elementwise_{};
-  std::array<std::array<Kernel, kReductionCount>, 3> simple_{};  // for up to 2, 4 and 8 sources
-  std::array<Kernel, kReductionCount> scalar_{};
-  Workspace workspace_;
+  ReductionKernels general_;
+  ReductionKernels deep_;
+  std::array<ReductionKernels, 3> simple_;  // for up to 2, 4 and 8 sources
+  Columns columns_;
   // Kept, so that a call fills only what it uses; the launch takes a copy.
   ReduceArguments arguments_{};
-  std::size_t next_pointer_ = 0;
 };
 
 }  // namespace everyarch::cuda

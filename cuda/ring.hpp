@@ -9,24 +9,34 @@
 
 namespace everyarch::cuda {
 
-// Each slot serves one launch, whose last block hands it back. So no event is needed, and streams do not matter.
+// A launch borrows neighbouring slots, and its last block hands them back. So no event is needed, and streams do not
+// matter.
 class Ring {
  public:
+  struct Room {
+    Tile *tiles;
+    std::size_t capacity;
+  };
+
   explicit Ring(CUcontext context);
 
-  // The first that no launch is reading, as it is the likeliest to be in the host's cache; null if there is none.
-  [[nodiscard]] RingSlot *free_slot(const RingSlot *after = nullptr) const;
-  // For the launch that will read the slot; call lent() once that is enqueued.
-  [[nodiscard]] RingLoan loan_of(RingSlot *slot) const;
-  void lent(const RingSlot *slot) { ++loans_[index_of(slot)]; }
+  // The first free slots with room for at least `fewest` tiles, and no more than `most` need. Null if there are none.
+  [[nodiscard]] Room free_room(std::size_t fewest, std::size_t most) const;
+  // For the launch that will read these tiles from the start of a room; call lent() once that is enqueued.
+  [[nodiscard]] RingLoan loan_of(const Tile *tiles, std::size_t n_tiles) const;
+  void lent(const RingLoan &loan);
 
  private:
-  [[nodiscard]] RingSlot *slots() const { return reinterpret_cast<RingSlot *>(slots_.get()); }
-  [[nodiscard]] std::size_t index_of(const RingSlot *slot) const { return static_cast<std::size_t>(slot - slots()); }
+  struct Memory {
+    std::array<Tile, std::size_t{kRingSlots} * kRingSlotTiles> tiles;
+    std::array<unsigned, kRingSlots> returned;
+  };
+  [[nodiscard]] Memory &memory() const { return *reinterpret_cast<Memory *>(memory_.get()); }
 
-  Owned<std::byte> slots_;
+  Owned<std::byte> memory_;
   Owned<std::byte> finished_blocks_;
-  std::array<unsigned, kRingSlots> loans_{};
+  std::array<unsigned, kRingSlots> loans_{};  // the number of each slot's last
+  unsigned last_number_ = 0;
 };
 
 }  // namespace everyarch::cuda

@@ -17,17 +17,49 @@ __device__ __forceinline__ T from_lane_above(T value, unsigned distance) {
   return value;
 }
 
-// The result is thread 0's. Not inlined, so that kernels with the same accumulator share it.
 template <class Operator, class Total>
-__device__ __noinline__ Total total_of_block(Total total) {
-  __shared__ Lanes<Total, kBlockWarps> warps;
+__device__ __forceinline__ Total combined_in_block(Total total) {
+  __shared__ Lanes<Total, kMostBlockThreads / kWarp> warps;
   for (unsigned distance = kWarp / 2; distance > 0; distance /= 2)
     total = Operator::apply(total, from_lane_above(total, distance));
   if (threadIdx.x % kWarp == 0) warps.lane[threadIdx.x / kWarp] = total;
   __syncthreads();
-  if (threadIdx.x == 0)
-    for (unsigned warp = 1; warp < kBlockWarps; ++warp) total = Operator::apply(total, warps.lane[warp]);
+  if (threadIdx.x != 0) return total;
+    // Blocks are multiples of the usual size.
+#pragma unroll 1
+  for (unsigned first = 0; first < blockDim.x / kWarp; first += kBlockWarps) {
+    auto of_some = warps.lane[first];
+    constexpr unsigned unrolled = sizeof(Total) <= kVectorBytes ? kBlockWarps : 1;
+#pragma unroll unrolled
+    for (unsigned warp = 1; warp < kBlockWarps; ++warp) of_some = Operator::apply(of_some, warps.lane[first + warp]);
+    total = first == 0 ? of_some : Operator::apply(total, of_some);
+  }
   return total;
+}
+
+// A block's sums of f64 can be added plainly, unless they come near overflowing. Each then takes part in at most 16
+// more additions, in its own block and again in the last one.
+static_assert(kScalarVectorsInFlight + 2 + 2 * 16 <= kMostRoundingsInGroup);
+__device__ __forceinline__ bool is_plain(const LongSum &sum) {
+  return sum.unit == 1 && fabs(sum.sum) < DBL_MAX / (4 * kMostBlockThreads);
+}
+__device__ __forceinline__ bool is_plain(const Complex<LongSum> &sum) {
+  return is_plain(sum.real) && is_plain(sum.imaginary);
+}
+
+// The result is thread 0's. Not inlined, so that kernels with the same accumulator share it.
+template <class Operator, class Total>
+__device__ __noinline__ Total total_of_block(Total total) {
+  if constexpr (std::is_same_v<Total, LongSum> || std::is_same_v<Total, Complex<LongSum>>) {
+    if (__syncthreads_and(is_plain(total)) != 0) {
+      const auto plain = combined_in_block<Sum>(quotient(total, 1));
+      if constexpr (kIsComplex<Total>)
+        return {plain.real, plain.imaginary};
+      else
+        return plain;
+    }
+  }
+  return combined_in_block<Operator>(total);
 }
 
 template <class R>
@@ -39,17 +71,14 @@ __device__ __forceinline__ typename R::Wide total_of_vector(uint4 vector, std::u
   return total;
 }
 
-// A group, in the sense of totals.hpp, is the vectors that a thread loads in one turn.
+// A group, in the sense of totals.hpp, is vectors that a thread has loaded from `first` on.
 template <class R, std::size_t Vectors>
-__device__ __forceinline__ void add_group(typename Totals<R>::Total &total, const uint4 *first, std::uint64_t flip) {
+__device__ __forceinline__ void add_group(typename Totals<R>::Total &total, const uint4 *loaded, const uint4 *first,
+                                          std::uint64_t flip) {
   static_assert(kLanes<R> + Vectors <= kMostRoundingsInGroup);
-  Lanes<uint4, Vectors> loaded;
+  auto partial = total_of_vector<R>(loaded[0], flip);
 #pragma unroll
-  for (std::size_t i = 0; i < Vectors; ++i) loaded.lane[i] = first[i * kBlockThreads];
-  auto partial = total_of_vector<R>(loaded.lane[0], flip);
-#pragma unroll
-  for (std::size_t i = 1; i < Vectors; ++i)
-    partial = R::Operator::apply(partial, total_of_vector<R>(loaded.lane[i], flip));
+  for (std::size_t i = 1; i < Vectors; ++i) partial = R::Operator::apply(partial, total_of_vector<R>(loaded[i], flip));
   if (__builtin_expect(Totals<R>::is_sound(partial), true)) return Totals<R>::add(total, partial);
 #pragma unroll 1
   for (unsigned i = 0; i < Vectors * kLanes<R>; ++i) {
@@ -58,21 +87,38 @@ __device__ __forceinline__ void add_group(typename Totals<R>::Total &total, cons
   }
 }
 
+// A thread's vectors of a whole tile.
+template <class R>
+__device__ __forceinline__ void add_turn(typename Totals<R>::Total &total, const uint4 *first, std::uint64_t flip) {
+  Lanes<uint4, kScalarVectorsInFlight> loaded;
+#pragma unroll
+  for (std::size_t i = 0; i < kScalarVectorsInFlight; ++i) loaded.lane[i] = first[i * kBlockThreads];
+  // Unrolled, the many lanes of bytes and the long code of products would take long to compile.
+  if constexpr (sizeof(typename R::Stored) > 1 && !std::is_base_of_v<Prod, typename R::Operator>) {
+    add_group<R, kScalarVectorsInFlight>(total, loaded.lane, first, flip);
+  } else {
+#pragma unroll 1
+    for (std::size_t i = 0; i < kScalarVectorsInFlight; ++i) {
+      add_group<R, 1>(total, loaded.lane, first + i * kBlockThreads, flip);
+#pragma unroll
+      for (unsigned k = 1; k < kScalarVectorsInFlight; ++k) loaded.lane[k - 1] = loaded.lane[k];
+    }
+  }
+}
+
 template <class R>
 __device__ __forceinline__ typename Totals<R>::Total total_of_thread(const ScalarArguments &arguments) {
-  // Many narrow lanes keep a thread busy as it is, and would take long to compile.
-  constexpr bool in_tiles = sizeof(typename R::Stored) > 1;
   const Span &span = arguments.span;
   const std::uint64_t flip = arguments.job.method.flip;
   const std::byte *const first = arguments.job.src + span.head_bytes;
   const auto *const vectors = reinterpret_cast<const uint4 *>(first);
-  const std::size_t threads = std::size_t{gridDim.x} * kBlockThreads;
+  const std::size_t threads = threads_in_grid();
   auto total = Totals<R>::empty();
 
-  const std::size_t tiled = in_tiles ? span.vectors / kScalarTileVectors * kScalarTileVectors : 0;
-  std::size_t vector = std::size_t{blockIdx.x} * kScalarTileVectors + threadIdx.x;
+  const std::size_t tiled = span.vectors / kScalarTileVectors * kScalarTileVectors;
+  std::size_t vector = thread_in_grid() / kBlockThreads * kScalarTileVectors + threadIdx.x % kBlockThreads;
   const std::size_t turn = kScalarVectorsInFlight * threads;
-  await_earlier_work(blockIdx.x, [&] {
+  await_earlier_work([&] {
     if (span.vectors > kMostScalarTurnsToPrefetch * turn) return;
     // A graph's own workspace is rarely in the cache, and the last block would wait for the count and the totals.
     if (threadIdx.x < 2 && gridDim.x > 1)
@@ -81,15 +127,13 @@ __device__ __forceinline__ typename Totals<R>::Total total_of_thread(const Scala
     for (std::size_t i = 0; i < kScalarVectorsInFlight; ++i)
       if (vector + i * kBlockThreads < span.vectors) prefetch(vectors + vector + i * kBlockThreads);
   });
-  if constexpr (in_tiles) {
 #pragma unroll 1
-    for (; vector < tiled; vector += turn) add_group<R, kScalarVectorsInFlight>(total, vectors + vector, flip);
-  }
+  for (; vector < tiled; vector += turn) add_turn<R>(total, vectors + vector, flip);
 #pragma unroll 1
-  for (vector = tiled + first_item(blockIdx.x); vector < span.vectors; vector += threads)
-    add_group<R, 1>(total, vectors + vector, flip);
+  for (vector = tiled + thread_in_grid(); vector < span.vectors; vector += threads)
+    add_group<R, 1>(total, vectors + vector, vectors + vector, flip);
 #pragma unroll 1
-  for (std::size_t edge = first_item(blockIdx.x); edge < span.items - span.first_edge; edge += threads)
+  for (std::size_t edge = thread_in_grid(); edge < span.items - span.first_edge; edge += threads)
     Totals<R>::add(total, R::load(first + edge_offset(span, edge, sizeof(typename R::Stored)), flip));
   return total;
 }
@@ -121,12 +165,12 @@ __device__ __noinline__ Total total_of_blocks(const Total *totals) {
   constexpr unsigned in_flight = sizeof(Total) <= kVectorBytes ? kScalarVectorsInFlight : 1;
   auto total = Operator::template identity<Total>();
 #pragma unroll 1
-  for (unsigned first = threadIdx.x; first < gridDim.x; first += in_flight * kBlockThreads) {
+  for (unsigned first = threadIdx.x; first < gridDim.x; first += in_flight * blockDim.x) {
     Lanes<Total, in_flight> loaded;
 #pragma unroll
     for (unsigned i = 0; i < in_flight; ++i)
-      loaded.lane[i] = first + i * kBlockThreads < gridDim.x ? totals[first + i * kBlockThreads]
-                                                             : Operator::template identity<Total>();
+      loaded.lane[i] =
+          first + i * blockDim.x < gridDim.x ? totals[first + i * blockDim.x] : Operator::template identity<Total>();
 #pragma unroll
     for (const Total &one : loaded.lane) total = Operator::apply(total, one);
   }
@@ -134,7 +178,7 @@ __device__ __noinline__ Total total_of_blocks(const Total *totals) {
 }
 
 template <class R>
-__global__ void __launch_bounds__(kBlockThreads) reduce_to_scalar(const ScalarArguments arguments) {
+__global__ void __launch_bounds__(kMostBlockThreads, 1) reduce_to_scalar(const ScalarArguments arguments) {
   using Total = typename Totals<R>::Total;
   using Operator = typename Totals<R>::Operator;
   Total total = total_of_block<Operator>(total_of_thread<R>(arguments));

@@ -1,9 +1,10 @@
-// The descriptors in the ring, and how the host writes them.
+// The descriptors of a long batch, and how the host writes them.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "core/bits.hpp"
 #include "core/jobs.hpp"
@@ -12,9 +13,9 @@
 
 namespace everyarch::cuda {
 
-// A piece or a part of one, for a warp. The host's time goes into writing these, so the length lies in the top
-// bytes of the addresses.
-struct Tile {
+// A piece or a part of one, for a team of threads. The host's time goes into writing these, so the length lies in the
+// top bytes of the addresses.
+struct alignas(kVectorBytes) Tile {
   static constexpr unsigned kAddressBits = 56;
   static constexpr std::size_t kMostBytes = 0xffff;
   std::uint64_t dst_and_low_byte;
@@ -32,16 +33,29 @@ struct Tile {
   }
 };
 
-// Writes a tile for each item, if all are sound and shorter than the limit, a power of two. Checking and writing
-// in one vectorised pass nearly halves the host's time for a long list.
-bool write_tiles_if_plain(Tile *tiles, const everyarch_copy_item *items, std::size_t n_items, std::size_t limit);
+// A team is a warp, or one of the smaller powers of two.
+inline constexpr unsigned kWarpShift = 5;
+inline constexpr unsigned kTeamSizes = kWarpShift - kSmallestTeamShift + 1;
+
+// Of the smallest team that has a tile of this length in flight at once, or else of a warp.
+inline unsigned team_shift_for(std::size_t bytes) {
+  unsigned shift = kSmallestTeamShift;
+  while (shift < kWarpShift && std::size_t{kTileVectorsInFlight} * kVectorBytes << shift < bytes) ++shift;
+  return shift;
+}
+
+// Writes a tile for each item, if all are sound and shorter than the limit, a power of two, and returns the shift of a
+// team that suits them. Checking and writing in one vectorised pass nearly halves the host's time for a long list.
+std::optional<unsigned> write_tiles_if_plain(Tile *tiles, const everyarch_copy_item *items, std::size_t n_items,
+                                             std::size_t limit);
 
 inline bool suits_tiles(const everyarch_copy_item &item) {
-  return item.bytes <= kLargestRingPiece && (address(item.dst) | address(item.src)) >> (Tile::kAddressBits - 1) == 0;
+  return (address(item.dst) | address(item.src) | item.bytes) >> (Tile::kAddressBits - 1) == 0;
 }
 
 // Cuts a checked item that suits tiles, at cache lines of the destination. Returns the end of what it wrote.
-inline Tile *write_tiles(Tile *tiles, everyarch_copy_item item, std::size_t tile_bytes) {
+template <class Output>
+Output write_tiles(Output tiles, everyarch_copy_item item, std::size_t tile_bytes) {
   const std::uintptr_t dst = address(item.dst);
   const std::uintptr_t src = address(item.src);
   std::size_t done = 0;
@@ -49,13 +63,14 @@ inline Tile *write_tiles(Tile *tiles, everyarch_copy_item item, std::size_t tile
     done = tile_bytes - dst % kDestinationAlignment;
     *tiles++ = Tile::of(dst, src, done);
     for (const Tile whole = Tile::of(dst, src, tile_bytes); item.bytes - done > tile_bytes; done += tile_bytes)
-      *tiles++ = {whole.dst_and_low_byte + done, whole.src_and_high_byte + done};
+      *tiles++ = Tile{whole.dst_and_low_byte + done, whole.src_and_high_byte + done};
   }
-  *tiles = Tile::of(dst + done, src + done, item.bytes - done);
-  return tiles + (item.bytes != 0 ? 1 : 0);
+  if (item.bytes != 0) *tiles++ = Tile::of(dst + done, src + done, item.bytes - done);
+  return tiles;
 }
 inline constexpr std::size_t kMostTilesForItem = kLargestRingPiece / kTileBytes + 1;
 
+static_assert(1U << kWarpShift == kWarp && kMostTilesForItem <= kRingSlotTiles);
 static_assert(kTileBytes <= kLongTileBytes && 2 * kLongTileBytes <= Tile::kMostBytes);
 
 }  // namespace everyarch::cuda

@@ -99,7 +99,7 @@ EVERYARCH_API everyarch_status everyarch_queue_create_host(everyarch_queue **que
 
 /* Work is enqueued on the stream, and to whatever follows there a call is like a plain kernel. No call waits, and
  * argument arrays may be freed on return. Like any launch, a call does block when the driver's queue of launches
- * is full. A queue holds a few MiB of pinned memory for long batches.
+ * is full. A queue holds some MiB of pinned memory for long batches.
  *
  * Copies and reductions can be captured in a graph. Only a captured call may allocate, and the graph then owns that
  * memory. So a graph may outlive the queue, and may run beside other graphs and beside the queue's own calls.
@@ -121,7 +121,8 @@ EVERYARCH_API everyarch_status everyarch_queue_create_cuda(everyarch_queue **que
 EVERYARCH_API everyarch_status everyarch_queue_set_stream(everyarch_queue *queue, struct CUstream_st *stream);
 
 /* Limits each later launch of a CUDA queue to this many thread blocks, leaving the rest of
- * the GPU to the application. 0, the default, is no limit. A host queue accepts and ignores it. */
+ * the GPU to the application. A block may then be as large as the GPU allows, and fill a multiprocessor.
+ * 0, the default, is no limit. A host queue accepts and ignores it. */
 EVERYARCH_API everyarch_status everyarch_queue_set_max_blocks(everyarch_queue *queue, size_t blocks);
 
 /* Never blocks: EVERYARCH_OK if all work on the queue's present stream is done, else EVERYARCH_PENDING.
@@ -145,7 +146,8 @@ EVERYARCH_API everyarch_status everyarch_copy(everyarch_queue *queue, void *dst,
  * The two sides may lie in one array, but no byte may be both read and written, or written twice.
  * Writing a byte twice is always refused, and so is any overlap of two sides that have the same strides. Sides with
  * different strides are refused where a short search finds an overlap; beyond that, keeping them apart is the
- * caller's duty, as with memcpy. With an extent or element_bytes of 0, dst and src are ignored. */
+ * caller's duty, as with memcpy. Bytes in short gaps between the source's elements may be read, and are ignored.
+ * With an extent or element_bytes of 0, dst and src are ignored. */
 EVERYARCH_API everyarch_status everyarch_copy_strided(everyarch_queue *queue, void *dst, const ptrdiff_t *dst_strides,
                                                       const void *src, const ptrdiff_t *src_strides,
                                                       const size_t *extents, size_t n_dims, size_t element_bytes);

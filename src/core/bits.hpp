@@ -24,11 +24,13 @@
 #define EVERYARCH_OUT_OF_LINE [[gnu::noinline]]
 #endif
 
-// Before a loop that is rarely run, so that it costs a kernel few registers.
+// Before a loop in a kernel: rolled it costs few registers, and unrolled its arrays can stay in registers.
 #ifdef __CUDA_ARCH__
 #define EVERYARCH_ROLLED _Pragma("unroll 1")
+#define EVERYARCH_UNROLLED_ON_GPU _Pragma("unroll")
 #else
 #define EVERYARCH_ROLLED
+#define EVERYARCH_UNROLLED_ON_GPU
 #endif
 
 namespace everyarch {

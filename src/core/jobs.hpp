@@ -9,6 +9,8 @@
 
 namespace everyarch {
 
+inline std::uintptr_t address(const void *pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
+
 struct Dimension {
   std::size_t extent;
   std::ptrdiff_t dst_stride;
@@ -48,6 +50,14 @@ struct Sources {
   const std::byte *operator[](std::size_t i) const {
     return list != nullptr ? static_cast<const std::byte *>(list[i]) : first + static_cast<std::ptrdiff_t>(i) * stride;
   }
+
+  // Its lowest set bit is no higher than the lowest in which the address of a source differs from this one.
+  [[nodiscard]] std::uintptr_t differing_bits(std::uintptr_t from) const {
+    if (list == nullptr) return (address(first) ^ from) | static_cast<std::uintptr_t>(stride);
+    std::uintptr_t bits = 0;
+    for (std::size_t i = 0; i < count; ++i) bits |= address(list[i]) ^ from;
+    return bits;
+  }
 };
 
 struct ReduceJob {
@@ -69,7 +79,5 @@ struct ScalarJob {
   bool widens;
   bool is_signed;
 };
-
-inline std::uintptr_t address(const void *pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
 }  // namespace everyarch

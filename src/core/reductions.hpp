@@ -147,10 +147,13 @@ constexpr std::size_t reduction_index(everyarch_type type, everyarch_op op) {
   return static_cast<std::size_t>(type - 1) * kOperatorCount + static_cast<std::size_t>(op - 1);
 }
 
+template <Shape S, std::size_t Index>
+using ReductionAt = decltype(std::tuple_element_t<Index / kOperatorCount, Types>::template reduction<
+                             static_cast<everyarch_op>(Index % kOperatorCount + 1), S>());
+
 template <Shape S, std::size_t Index, class MakeEntry>
 constexpr auto table_entry(MakeEntry make_entry) {
-  using Type = std::tuple_element_t<Index / kOperatorCount, Types>;
-  using R = decltype(Type::template reduction<static_cast<everyarch_op>(Index % kOperatorCount + 1), S>());
+  using R = ReductionAt<S, Index>;
   if constexpr (std::is_same_v<R, Meaningless>)
     return decltype(make_entry(Reduction<F32, Sum>{})){};
   else

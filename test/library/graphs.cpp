@@ -26,12 +26,16 @@ class Totals {
     return captured([this] { enqueue(); });
   }
 
-  // Clears them for the next run.
-  void expect_right() const {
-    require_cuda(cudaDeviceSynchronize());
+  void expect_right_already() const {
     std::vector<std::uint64_t> got(n_totals_);
     backend().transfer(got.data(), dst_.data(), n_totals_ * sizeof wanted_);
     ck_assert_int_eq(std::count(got.begin(), got.end(), wanted_), static_cast<std::ptrdiff_t>(n_totals_));
+  }
+
+  // Waits for them, and clears them for the next run.
+  void expect_right() const {
+    require_cuda(cudaDeviceSynchronize());
+    expect_right_already();
     require_cuda(cudaMemset(dst_.data(), 0, n_totals_ * sizeof wanted_));
     require_cuda(cudaDeviceSynchronize());
   }
@@ -197,8 +201,10 @@ START_TEST(a_hundred_open_captures_each_with_two_branches) {
   std::vector<cudaGraphExec_t> runnables(graphs.size());
   std::transform(graphs.begin(), graphs.end(), runnables.begin(), instantiated);
   for (std::size_t i = 0; i < captures.size(); ++i) require_cuda(cudaGraphLaunch(runnables[i], captures[i].streams[0]));
+  // Only once: under compute-sanitizer, each wait for so many streams is very slow.
+  require_cuda(cudaDeviceSynchronize());
   for (const Capture &capture : captures)
-    for (const Totals &totals : capture.totals) totals.expect_right();
+    for (const Totals &totals : capture.totals) totals.expect_right_already();
 }
 END_TEST
 
@@ -258,7 +264,7 @@ END_TEST
 
 START_TEST(a_later_call_frees_the_memory_of_destroyed_graphs_without_waiting) {
   const Totals totals(1, 5000);
-  const Copy copy;
+  const Buffer one(Bytes(sizeof(int), std::byte{1}), 0, Buffer::kSource);
   const Buffer flags(Bytes(2 * sizeof(int)), 0, Buffer::kOnHost);
   auto *const flag = reinterpret_cast<int *>(flags.data());
   Workspaces workspaces;
@@ -269,11 +275,10 @@ START_TEST(a_later_call_frees_the_memory_of_destroyed_graphs_without_waiting) {
   let_the_driver_release();
 
   require_cuda(spin_until_set(flag, flag + 1, new_stream()));
-  ck_assert_ok(copy.enqueue(backend().queue()));
-  ck_assert_ok(everyarch_queue_wait(backend().queue()));
-  __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
+  // The call itself sets the flag, since compute-sanitizer makes a wait for one stream a wait for all.
+  ck_assert_ok(everyarch_copy(backend().queue(), flag, one.data(), sizeof(int)));
   require_cuda(cudaDeviceSynchronize());
-  ck_assert_msg(flag[1] == 1, "the call waited for another stream's kernel");
+  ck_assert_msg(flag[1] != 0, "the call waited for another stream's kernel");
   ck_assert_uint_le(workspaces.bytes(), 2 << 20);
 
   everyarch_queue *last = nullptr;

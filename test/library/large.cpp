@@ -83,6 +83,15 @@ START_TEST(strides_and_rows_past_four_billion) {
   ck_assert_ok(everyarch_copy_strided(backend().queue(), memory.get(), &packed, seven.data(), &still, &kCount, 1, 1));
   expect_filled(memory.get(), kCount, Bytes(kTileCount, std::byte{7}));
 
+  // Rows so long that a copy in several parts has to cut them.
+  const Bytes tile = random_bytes(kTileCount, 1);
+  const Buffer row(tile, 0, Buffer::kSource);
+  const std::ptrdiff_t pitch = kTileCount;
+  const std::size_t rows = kCount / kTileCount;
+  ck_assert_ok(
+      everyarch_copy_strided(backend().queue(), memory.get(), &pitch, row.data(), &still, &rows, 1, kTileCount));
+  expect_filled(memory.get(), rows * kTileCount, tile);
+
   const Buffer pair({std::byte{1}, std::byte{2}}, 0, Buffer::kSource);
   const std::ptrdiff_t far = kCount - 1;
   const std::size_t two = 2;

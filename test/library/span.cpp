@@ -38,12 +38,12 @@ START_TEST(vectors_are_aligned_and_reads_stay_inside) {
 END_TEST
 
 START_TEST(a_divisor_divides) {
-  const std::initializer_list<std::uint64_t> numbers{
-      1, 2, 3, 7, 509, 4096, 0xffffffff, 0x100000000, 0x100000001, INT64_MAX - 1, INT64_MAX};
-  for (const std::uint64_t divisor : numbers)
-    for (const std::uint64_t number : numbers)
-      for (const std::uint64_t dividend : {number - 1, number, number / divisor * divisor}) {
-        std::uint64_t quotient = dividend;
+  const std::initializer_list<unsigned> numbers{1,      2,       3,       7,          509,           4096,
+                                                0xffff, 0x10000, 0x10001, 0x40000001, INT32_MAX - 1, INT32_MAX};
+  for (const unsigned divisor : numbers)
+    for (const unsigned number : numbers)
+      for (const unsigned dividend : {number - 1, number, number / divisor * divisor}) {
+        unsigned quotient = dividend;
         ck_assert_uint_eq(everyarch::cuda::Divisor::of(divisor).split(quotient), dividend % divisor);
         ck_assert_uint_eq(quotient, dividend / divisor);
       }

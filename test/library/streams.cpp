@@ -138,7 +138,7 @@ START_TEST(batches_strides_and_totals_are_captured_within_the_limit_on_blocks) {
   std::array<cudaGraphNode_t, 16> nodes{};
   std::size_t n_nodes = nodes.size();
   require_cuda(cudaGraphGetNodes(graph, nodes.data(), &n_nodes));
-  ck_assert_uint_eq(n_nodes, 7);
+  ck_assert_uint_eq(n_nodes, 4);
   for (std::size_t i = 0; i < n_nodes; ++i) {
     CUDA_KERNEL_NODE_PARAMS node{};
     ck_assert_int_eq(DRIVER(cuGraphKernelNodeGetParams)(nodes.at(i), &node), CUDA_SUCCESS);
@@ -150,11 +150,11 @@ END_TEST
 START_TEST(a_batch_of_reductions_takes_as_few_launches_as_fit) {
   const Copy copy;
   const std::array<const void *, 2> srcs{copy.src.data(), copy.src.data()};
-  for (const auto &[n_items, launches] : {std::pair{55U, 1U}, {56U, 2U}}) {
+  for (const auto &[n_items, launches] : {std::pair{71U, 1U}, {72U, 2U}}) {
     std::vector<everyarch_reduce_item> items(n_items);
     for (std::size_t i = 0; i < n_items; ++i) items[i] = {copy.dst.data() + i, srcs.data(), 2, 1};
     cudaGraph_t graph = captured([&items] {
-      ck_assert_ok(everyarch_reduce_batch(backend().queue(), items.data(), items.size(), EVERYARCH_U8, EVERYARCH_SUM));
+      ck_assert_ok(everyarch_reduce_batch(backend().queue(), items.data(), items.size(), EVERYARCH_U8, EVERYARCH_PROD));
     });
     std::size_t nodes = 0;
     require_cuda(cudaGraphGetNodes(graph, nullptr, &nodes));
@@ -204,7 +204,7 @@ END_TEST
 
 // The first batch would need more launches than the driver can hold back, if it travelled in their arguments.
 START_TEST(batches_behind_a_held_stream_fill_the_ring_and_outlive_the_queue) {
-  constexpr std::size_t long_batch = 200000;
+  constexpr std::size_t long_batch = 880000;
   constexpr std::size_t short_batch = 300;
   const Bytes content = random_bytes(long_batch + 40 * short_batch, 1);
   const Buffer src(content, 0, Buffer::kSource);
@@ -213,7 +213,7 @@ START_TEST(batches_behind_a_held_stream_fill_the_ring_and_outlive_the_queue) {
   cudaStream_t held = new_stream();
   everyarch_queue *queue = nullptr;
   ck_assert_ok(everyarch_queue_create_cuda(&queue, 0, held));
-  // More than the ring holds, so that the slots that are used below must have been handed back.
+  // In all more than the ring holds, so that the slots that are used below must have been handed back.
   for (int i = 0; i < 3; ++i) {
     ck_assert_ok(copy_in_pieces(queue, dst.data() + 1, src.data(), long_batch, 1));
     ck_assert_ok(everyarch_queue_wait(queue));
