@@ -229,11 +229,12 @@ inline constexpr bool kIsCommon =
     std::is_same_v<R, Reduction<Integer<std::uint32_t>, Sum>>;
 
 const void *deep_reduce_kernel(std::size_t reduction) {
-  static const auto kernels = reduction_table<Shape::kElementwise>([](auto r) -> const void * {
+  // The return type is deduced, or clang++ would instantiate the kernels before nvcc has specialised their stubs.
+  static const auto kernels = reduction_table<Shape::kElementwise>([](auto r) {
     if constexpr (kIsCommon<decltype(r)>)
       return reinterpret_cast<const void *>(reduce_deep<decltype(r)>);
     else
-      return nullptr;
+      return static_cast<const void *>(nullptr);
   });
   return kernels[reduction];
 }

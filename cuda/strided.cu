@@ -86,13 +86,17 @@ const void *segments_kernel(bool for_few_blocks) {
   return reinterpret_cast<const void *>(for_few_blocks ? copy_segments<true> : copy_segments<false>);
 }
 
+// Not a variable template, on which nvcc 12.0 crashes.
 template <bool Several>
-constexpr std::array<void (*)(StridedArguments), kUnitSizes> kUnitsKernels{
-    copy_units<std::uint8_t, Several>, copy_units<std::uint16_t, Several>, copy_units<std::uint32_t, Several>,
-    copy_units<uint2, Several>, copy_units<uint4, Several>};
+const void *units_kernel_for(std::size_t unit_shift) {
+  const std::array<void (*)(StridedArguments), kUnitSizes> kernels{
+      copy_units<std::uint8_t, Several>, copy_units<std::uint16_t, Several>, copy_units<std::uint32_t, Several>,
+      copy_units<uint2, Several>, copy_units<uint4, Several>};
+  return reinterpret_cast<const void *>(kernels[unit_shift]);
+}
 
 const void *units_kernel(std::size_t unit_shift, bool several) {
-  return reinterpret_cast<const void *>((several ? kUnitsKernels<true> : kUnitsKernels<false>)[unit_shift]);
+  return several ? units_kernel_for<true>(unit_shift) : units_kernel_for<false>(unit_shift);
 }
 
 }  // namespace everyarch::cuda
