@@ -106,21 +106,21 @@ for edit in second third; do
 done
 printed "kept as rules.mk~5"
 equal "$(cat m4/everyarch/rules.mk~ m4/everyarch/rules.mk~4 m4/everyarch/rules.mk~5 | xargs)$(ls m4/everyarch/rules.mk~2)" "# mine # second # third"
-echo "# shared" >shared
-ln -sf ../shared m4/everyarch.am
-ln -f shared m4/everyarch.m4
+echo "# theirs" >theirs
+ln -sf ../theirs m4/everyarch.am
+ln -f theirs m4/everyarch.m4
 ln -sf ../../absent m4/everyarch/nvcc
 succeeds everyarchize
 has_kit m4
-equal "$(cat shared) $(readlink m4/everyarch/nvcc~)" "# shared ../../absent"
+equal "$(cat theirs) $(readlink m4/everyarch/nvcc~)" "# theirs ../../absent"
 [ ! -e absent ] || fail "a link was written through"
 
 mv m4/everyarch linked
-echo "# shared" >linked/find
+echo "# theirs" >linked/find
 ln -s ../linked m4/everyarch
 succeeds everyarchize
 has_kit m4
-equal "$(cat linked/find)" "# shared"
+equal "$(cat linked/find)" "# theirs"
 
 # A project's own file stays where it is.
 mkdir own
