@@ -12,6 +12,13 @@ std::vector<std::string> split(const std::string &text, const char *separators) 
   return words;
 }
 
+bool take_ending(std::string &text, std::string_view ending) {
+  if (text.size() < ending.size() || text.compare(text.size() - ending.size(), ending.size(), ending) != 0)
+    return false;
+  text.resize(text.size() - ending.size());
+  return true;
+}
+
 unsigned version_at_start(std::string_view text) {
   const std::size_t dot = text.substr(0, 3).find_first_not_of(kDigits);
   if (dot == 0 || dot == std::string_view::npos || text[dot] != '.') return 0;

@@ -17,6 +17,9 @@ inline constexpr const char *kDigits = "0123456789";
 // Empty words are dropped.
 std::vector<std::string> split(const std::string &text, const char *separators);
 
+// Removes the ending if the text has it, and says whether it did.
+bool take_ending(std::string &text, std::string_view ending);
+
 // 128 for text that starts with 12.8 and no further digit; otherwise 0.
 unsigned version_at_start(std::string_view text);
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "audit/bytes/endian.hpp"
+#include "audit/words.hpp"
 
 namespace audit {
 namespace {
@@ -22,12 +23,6 @@ std::string stem_of_intermediate(std::string name) {
   name = source_of_path(name);
   if (name.rfind("tmpxft_", 0) == 0) name.erase(0, name.find('_', name.find('-')) + 1);
   return name;
-}
-
-bool take_ending(std::string &name, std::string_view ending) {
-  const bool has = name.size() > ending.size() && name.compare(name.size() - ending.size(), ending.size(), ending) == 0;
-  if (has) name.resize(name.size() - ending.size());
-  return has;
 }
 
 // With --objdir-as-tempdir, the stem is the object's name: k.o, k.lo, or from CMake k.cu.o. Otherwise only the other

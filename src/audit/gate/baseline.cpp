@@ -105,15 +105,10 @@ std::string tidied(std::string_view raw) {
   constexpr std::string_view no_break_space = "\xc2\xa0";
   std::string line;
   // At the end of what is kept, since taking one mark out can bring the halves of another together.
-  const auto take_off = [&line](std::string_view mark) {
-    const bool is_there = line.size() >= mark.size() && line.compare(line.size() - mark.size(), mark.size(), mark) == 0;
-    if (is_there) line.resize(line.size() - mark.size());
-    return is_there;
-  };
   for (const char letter : raw) {
     line += letter;
-    if (letter == byte_order_mark.back()) take_off(byte_order_mark);
-    if (letter == no_break_space.back() && take_off(no_break_space)) line += ' ';
+    if (letter == byte_order_mark.back()) take_ending(line, byte_order_mark);
+    if (letter == no_break_space.back() && take_ending(line, no_break_space)) line += ' ';
   }
   line.erase(line.find_last_not_of(kBlanks) + 1);
   return line.erase(0, line.find_first_not_of(kBlanks));
