@@ -1,71 +1,78 @@
-if HAVE_NVCC
-src_libcode_la_SOURCES += \
-  cuda/batches.cpp \
+cuda_headers = \
   cuda/batches.hpp \
   cuda/codes.cuh \
-  cuda/columns.cpp \
   cuda/columns.hpp \
-  cuda/context.cpp \
   cuda/context.hpp \
-  cuda/copies.cpp \
   cuda/copies.hpp \
-  cuda/copy.cu \
   cuda/deep_job.cuh \
   cuda/divisor.hpp \
-  cuda/driver.cpp \
   cuda/driver.hpp \
   cuda/float_sums.hpp \
-  cuda/graph_memory.cpp \
   cuda/graph_memory.hpp \
-  cuda/indexed.cu \
-  cuda/indexed_copies.cpp \
   cuda/indexed_copies.hpp \
   cuda/job_list.hpp \
   cuda/kernels.hpp \
-  cuda/launcher.cpp \
   cuda/launcher.hpp \
-  cuda/load.cpp \
   cuda/load.hpp \
-  cuda/mixed_reducers.cpp \
   cuda/mixed_reducers.hpp \
   cuda/overlap.cuh \
-  cuda/owned.cpp \
   cuda/owned.hpp \
   cuda/packed.cuh \
   cuda/pieces.cuh \
-  cuda/pool.cpp \
   cuda/pool.hpp \
-  cuda/progress.cpp \
   cuda/progress.hpp \
-  cuda/queue.cpp \
-  cuda/reduce.cu \
-  cuda/reduce_columns.cu \
-  cuda/reduce_deep.cu \
-  cuda/reduce_mixed.cu \
-  cuda/reduce_uncommon.cu \
   cuda/reducer.cuh \
-  cuda/reducers.cpp \
   cuda/reducers.hpp \
   cuda/reduction_kernels.hpp \
-  cuda/ring.cpp \
   cuda/ring.hpp \
   cuda/round.cuh \
-  cuda/scalar.cu \
-  cuda/scalars.cpp \
   cuda/scalars.hpp \
   cuda/source_list.hpp \
   cuda/span.hpp \
-  cuda/staged.cu \
   cuda/staging.hpp \
-  cuda/staging_plan.cpp \
   cuda/staging_plan.hpp \
   cuda/steps.hpp \
-  cuda/strided.cu \
-  cuda/tiles.cpp \
   cuda/tiles.hpp \
   cuda/to_shared.cuh \
   cuda/tuning.hpp \
   cuda/vectors.cuh \
-  cuda/workspace.cpp \
   cuda/workspace.hpp
+launch_code = \
+  cuda/batches.cpp \
+  cuda/columns.cpp \
+  cuda/context.cpp \
+  cuda/copies.cpp \
+  cuda/driver.cpp \
+  cuda/graph_memory.cpp \
+  cuda/indexed_copies.cpp \
+  cuda/launcher.cpp \
+  cuda/load.cpp \
+  cuda/mixed_reducers.cpp \
+  cuda/owned.cpp \
+  cuda/pool.cpp \
+  cuda/progress.cpp \
+  cuda/queue.cpp \
+  cuda/reducers.cpp \
+  cuda/ring.cpp \
+  cuda/scalars.cpp \
+  cuda/staging_plan.cpp \
+  cuda/tiles.cpp \
+  cuda/workspace.cpp
+copy_kernels = cuda/copy.cu cuda/indexed.cu cuda/staged.cu cuda/strided.cu
+special_reductions = cuda/reduce_columns.cu cuda/reduce_mixed.cu cuda/reduce_uncommon.cu
+EXTRA_DIST += $(launch_code) $(copy_kernels) $(special_reductions)
+
+src/joined/launch_code.cpp: cuda/local.mk src/join-sources
+	$(AM_V_GEN)$(join_sources) $(launch_code) >$@.tmp && mv $@.tmp $@
+src/joined/copy_kernels.cu: cuda/local.mk src/join-sources
+	$(AM_V_GEN)$(join_sources) $(copy_kernels) >$@.tmp && mv $@.tmp $@
+src/joined/special_reductions.cu: cuda/local.mk src/join-sources
+	$(AM_V_GEN)$(join_sources) $(special_reductions) >$@.tmp && mv $@.tmp $@
+joined_cuda_sources = src/joined/launch_code.cpp src/joined/copy_kernels.cu src/joined/special_reductions.cu
+CLEANFILES += $(joined_cuda_sources)
+
+if HAVE_NVCC
+# These three are slow to compile, so they stay apart and can be compiled side by side.
+src_libcode_la_SOURCES += cuda/reduce.cu cuda/reduce_deep.cu cuda/scalar.cu $(cuda_headers)
+nodist_src_libcode_la_SOURCES = $(joined_cuda_sources)
 endif

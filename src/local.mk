@@ -11,6 +11,9 @@ libeveryarch_la_LIBADD = src/libcode.la $(CUDA_LIBS)
 # Libtool records libdir when it links. The .pc file is rewritten with each configure, so a new prefix links again.
 EXTRA_libeveryarch_la_DEPENDENCIES = src/everyarch.map src/everyarch.pc
 
+join_sources = $(MKDIR_P) src/joined && $(SHELL) $(srcdir)/src/join-sources
+EXTRA_DIST += src/join-sources
+
 # Apart, so that Libtool compiles each file once for both libraries, and tests can reach what is not exported.
 noinst_LTLIBRARIES = src/libcode.la
 src_libcode_la_LIBTOOLFLAGS = --tag=disable-static

@@ -166,16 +166,12 @@ audit_reports = \
   src/cli/verdicts.hpp
 EXTRA_DIST += $(audit_reading) $(audit_judging) $(audit_reports)
 
-# Most of what a small file costs to compile is the standard library's templates, so each of those lists is compiled as
-# one. Private names must therefore differ within a list. clang-tidy still takes each file alone.
-join_sources = $(MKDIR_P) src/joined && $(SHELL) $(srcdir)/src/audit/join-sources
-src/joined/reading.cpp: src/audit/local.mk src/audit/join-sources
+src/joined/reading.cpp: src/audit/local.mk src/join-sources
 	$(AM_V_GEN)$(join_sources) $(audit_reading) >$@.tmp && mv $@.tmp $@
-src/joined/judging.cpp: src/audit/local.mk src/audit/join-sources
+src/joined/judging.cpp: src/audit/local.mk src/join-sources
 	$(AM_V_GEN)$(join_sources) --small $(audit_judging) >$@.tmp && mv $@.tmp $@
-src/joined/reports.cpp: src/audit/local.mk src/audit/join-sources
+src/joined/reports.cpp: src/audit/local.mk src/join-sources
 	$(AM_V_GEN)$(join_sources) --small $(audit_reports) >$@.tmp && mv $@.tmp $@
-EXTRA_DIST += src/audit/join-sources
 CLEANFILES += src/joined/reading.cpp src/joined/judging.cpp src/joined/reports.cpp
 
 if HAVE_AUDITOR
