@@ -8,7 +8,8 @@ need cuobjdump
 
 libraries=$(find "$top_builddir/.libs" -name libeveryarch.so -o -name libeveryarch.a)
 [ -n "$libraries" ] || fail "no library was built"
-kernel_files=$(find "$top_srcdir/cuda" -name '*.cu' | wc -l)
+# A joined file stands for the sources that it includes.
+kernel_files=$(($(find "$top_srcdir/cuda" "$top_builddir/src/joined" -name '*.cu' | wc -l) - $(cat "$top_builddir"/src/joined/*.cu | wc -l)))
 for library in $libraries; do
   equal "$(images_in "$library")" "$planned_images" "$library"
   equal "$(list_images "$library" | cut -d' ' -f1 | sort | uniq -c | awk '{ print $1 }' | sort -u)" "$kernel_files" \
