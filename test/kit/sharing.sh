@@ -86,6 +86,15 @@ mv own.o shared.o
 succeeds sh pasted
 succeeds python3 "$top_srcdir/contrib/measure/same-code.py" shared.o own.o
 
+# Asking nvcc for reports changes nothing, and they tell of the compilation alone.
+shares_under() {
+  succeeds make V=1 own.o NVCCFLAGS="$1"
+  equal "$(grep -e ' -gencode' "$scratch/out" | shared)" "80>86" "$1"
+}
+for reporting in -v "-Xptxas -v --verbose" --time=times.csv "-time more-times.csv"; do shares_under "$reporting"; done
+if nvcc --help | grep -q -e --fdevice-time-trace; then shares_under "--fdevice-time-trace trace"; fi
+equal "$(grep -c ', cicc ,' times.csv) $(grep -c ', ptxas ,' times.csv)" "1 2"
+
 # A header that one architecture reads is followed, even while it changes nothing.
 wait_for_clock
 printf '%s\n' '#define CHOICE 1' '#if __CUDA_ARCH__ == 860' '#include "newer.h"' '#endif' >choice.h
