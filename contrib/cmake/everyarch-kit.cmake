@@ -103,6 +103,18 @@ function(_everyarch_show_architectures)
   endif()
 endfunction()
 
+# The words of a directory's add_compile_options, apart from the kit's own. Generator expressions have no value yet,
+# so each counts with all that it holds.
+function(_everyarch_added_options result directory)
+  get_directory_property(options DIRECTORY "${directory}" COMPILE_OPTIONS)
+  get_directory_property(own DIRECTORY "${directory}" DEFINITION _everyarch_compile_option)
+  string(REPLACE "${own}" "" options "${options}")
+  string(REGEX REPLACE "[$<>:;\"'\\]" " " options "${options}")
+  # A word before the first flag would be taken for the compiler.
+  string(REGEX MATCH " -.*" options " ${options}")
+  set(${result} "${options}" PARENT_SCOPE)
+endfunction()
+
 # Whether a directory, and those below it, have ended with what the summary said. Each change is named where it first shows.
 function(_everyarch_review directory)
   get_property(last_plan DIRECTORY "${directory}" PROPERTY _everyarch_last_plan)
@@ -125,8 +137,12 @@ The plan was '${planned}'. Delete that change, or set CUDA_ARCHITECTURES on the 
     endif()
     set(reviewed_architectures "<${present}>")
     _everyarch_flag_variables(variables)
-    foreach(variable IN LISTS variables)
-      get_directory_property(flags DIRECTORY "${directory}" DEFINITION ${variable})
+    foreach(variable IN LISTS variables ITEMS COMPILE_OPTIONS)
+      if(variable STREQUAL "COMPILE_OPTIONS")
+        _everyarch_added_options(flags "${directory}")
+      else()
+        get_directory_property(flags DIRECTORY "${directory}" DEFINITION ${variable})
+      endif()
       if(NOT flags STREQUAL "${reviewed_${variable}}")
         set(reviewed_${variable} "${flags}")
         _everyarch_judge_flags(${variable} "${flags}")

@@ -88,6 +88,13 @@ not_printed /below
 changing 'set(CMAKE_CUDA_FLAGS "-O2 -gencode arch=compute_86,code=sm_86")'
 printed "/sub, the project changes its flags" "'-gencode' in CMAKE_CUDA_FLAGS would add device code"
 not_printed /below
+changing 'add_compile_options(-march=native "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>" "-DA=\"[b;c")'
+not_printed Warning
+for options in '"$<$<COMPILE_LANGUAGE:CUDA>:-gencode=arch=compute_86,code=sm_86>"' '-O2 "SHELL:-arch sm_86"' --no-compress; do
+  changing "add_compile_options($options)"
+  printed "/sub, the project changes its flags" "in COMPILE_OPTIONS would"
+  not_printed /below
+done
 
 # A compiler that was refused is not remembered.
 calling DEFAULT 8.0 9.0
