@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/dimensions.hpp"
 #include "staging_plan.hpp"
 
 namespace everyarch::cuda {
@@ -38,14 +39,27 @@ void Copies::strided(const StridedJob &job) const {
 }
 
 bool Copies::gains_from_staging(const StridedJob &job, const UnitsJob &units) const {
-  if (job.row_bytes >= (units.unit_bytes() == kVectorBytes ? kLongRowOfVectorsBytes : kLongRowBytes)) return false;
   const Dimension &first = job.dims[0];
+  const std::size_t unit_bytes = units.unit_bytes();
+  const auto row_bytes = static_cast<std::ptrdiff_t>(job.row_bytes);
+  if (job.row_bytes >= kLongRowBytes) return false;
+  if (launcher_.holds_back(units.units)) {
+    // A limit leaves few instructions for a stage, and plenty of the memory's bandwidth for half sectors.
+    if (unit_bytes == kVectorBytes) return false;
+  } else if (unit_bytes >= kWideUnitBytes) {
+    // Without a stage, a warp reads this much at each place in the source.
+    const std::size_t of_next_dimension = job.dims[1].src_stride == row_bytes ? kWarp * unit_bytes / first.extent : 0;
+    if (std::max(job.row_bytes, of_next_dimension) >= kSectorBytes) return false;
+  }
   const bool is_transposed = std::any_of(job.dims.begin(), job.dims.end(), [&first](const Dimension &dimension) {
     return dimension.src_stride != 0 && std::abs(dimension.src_stride) < std::abs(first.src_stride);
   });
   if (is_transposed) return units.units >= launcher_.working_threads() * kFewestTransposedUnitsForThread;
-  const bool is_packed = first.dst_stride == static_cast<std::ptrdiff_t>(job.row_bytes);
-  return is_packed && units.unit_bytes() < kWordBytes &&
+  // A gap that is too long to be staged takes no room there.
+  const std::size_t pitch = size_of(first.src_stride);
+  const bool is_dense =
+      pitch > job.row_bytes + kMostStagedGapBytes || 100 * job.row_bytes >= kSparsestStagedPercent * pitch;
+  return first.dst_stride == row_bytes && is_dense && unit_bytes < kWordBytes &&
          units.units >= launcher_.resident_threads() * kFewestStagedUnitsForThread;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 #include "core/reductions.hpp"
@@ -14,6 +15,12 @@ using AsSum = std::conditional_t<kIsFloatSum<R>, Reduction<typename R::Format, S
 
 template <class R>
 using AsAvg = Reduction<typename R::Format, Avg>;
+
+// Those that have kernels of their own for short work.
+template <class R>
+inline constexpr bool kIsCommonestSum =
+    std::is_same_v<R, Reduction<F32, Sum>> || std::is_same_v<R, Reduction<F16, Sum>> ||
+    std::is_same_v<R, Reduction<Bf16, Sum>> || std::is_same_v<R, Reduction<Integer<std::uint8_t>, Sum>>;
 
 inline bool averages(std::size_t reduction) { return operator_at(reduction) == EVERYARCH_AVG; }
 

@@ -9,6 +9,12 @@
 
 namespace everyarch::cuda {
 
+// In their alignment to vectors.
+inline bool destinations_differ(const ReduceJob &job) {
+  return std::any_of(job.dsts + 1, job.dsts + job.n_dsts,
+                     [&job](const void *dst) { return is_misaligned_against(dst, job.dsts[0]); });
+}
+
 class JobList {
  public:
   using Job = ReduceArguments::Job;

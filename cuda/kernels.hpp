@@ -168,6 +168,20 @@ struct ColumnArguments {
   SourceList srcs;
 };
 
+// So that the kernels count in 32 bits.
+inline constexpr std::size_t kMostSingleElements = std::size_t{1} << 30;
+
+struct SinglesArguments {
+  double scale;
+  unsigned count;
+  unsigned n_dsts;
+  unsigned n_srcs;
+  bool averages;
+  bool rescues;
+  std::byte *dsts[EVERYARCH_MAX_DESTINATIONS];
+  SourceList srcs;
+};
+
 inline constexpr unsigned kPackElements = kVectorBytes / sizeof(float);
 EVERYARCH_INLINE constexpr unsigned mixed_packs_for(std::size_t source_bytes) {
   return source_bytes == 1 ? kMixedPacksOfBytes : kMixedPacks;
@@ -227,6 +241,8 @@ const void *reduce_kernel(std::size_t reduction);
 const void *scalar_kernel(std::size_t reduction);
 // For one job with one destination and up to 2, 4 or 8 listed sources; null for all but the commonest sums.
 const void *simple_reduce_kernel(std::size_t reduction, std::size_t most_sources);
+// Null for all but the commonest sums and their averages.
+const void *singles_kernel(std::size_t reduction, SinglesKind kind);
 // For few blocks, resident lists and destinations that differ in alignment; null for all but the commoner reductions.
 const void *deep_reduce_kernel(std::size_t reduction);
 // For resident lists of all the others.

@@ -27,6 +27,7 @@ cuda_headers = \
   cuda/ring.hpp \
   cuda/round.cuh \
   cuda/scalars.hpp \
+  cuda/singles.hpp \
   cuda/source_list.hpp \
   cuda/span.hpp \
   cuda/staging.hpp \
@@ -55,11 +56,12 @@ launch_code = \
   cuda/reducers.cpp \
   cuda/ring.cpp \
   cuda/scalars.cpp \
+  cuda/singles.cpp \
   cuda/staging_plan.cpp \
   cuda/tiles.cpp \
   cuda/workspace.cpp
 copy_kernels = cuda/copy.cu cuda/indexed.cu cuda/staged.cu cuda/strided.cu
-special_reductions = cuda/reduce_columns.cu cuda/reduce_mixed.cu cuda/reduce_uncommon.cu
+special_reductions = cuda/reduce_columns.cu cuda/reduce_mixed.cu cuda/reduce_singles.cu cuda/reduce_uncommon.cu
 EXTRA_DIST += $(launch_code) $(copy_kernels) $(special_reductions)
 
 src/joined/launch_code.cpp: cuda/local.mk src/join-sources

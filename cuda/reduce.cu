@@ -147,8 +147,7 @@ template <unsigned MostSources>
 const void *simple_kernel(std::size_t reduction) {
   static const auto kernels = reduction_table<Shape::kElementwise>([](auto r) -> const void * {
     using R = decltype(r);
-    if constexpr (std::is_same_v<R, Reduction<F32, Sum>> || std::is_same_v<R, Reduction<F16, Sum>> ||
-                  std::is_same_v<R, Reduction<Bf16, Sum>> || std::is_same_v<R, Reduction<Integer<std::uint8_t>, Sum>>)
+    if constexpr (kIsCommonestSum<R>)
       return reinterpret_cast<const void *>(reduce<R, SimpleJob<MostSources>>);
     else
       return nullptr;

@@ -51,6 +51,7 @@ Reducers::Reducers(const Launcher &launcher, GraphMemory &graph_memory)
       simple_{load_each_once([](std::size_t i) { return simple_reduce_kernel(i, 2); }, launcher.context()),
               load_each_once([](std::size_t i) { return simple_reduce_kernel(i, 4); }, launcher.context()),
               load_each_once([](std::size_t i) { return simple_reduce_kernel(i, 8); }, launcher.context())},
+      singles_(launcher),
       columns_(launcher),
       mixed_(launcher) {}
 
@@ -102,7 +103,7 @@ void Reducers::launch_listed(JobList &list, const Kernel &usual, const Method &m
 }
 
 void Reducers::elementwise(ReduceJob job, const Method &method) {
-  if (columns_.reduce(job, method)) return;
+  if (singles_.reduce(job, method) || columns_.reduce(job, method)) return;
   // The simple kernels take only lists.
   std::array<const void *, kMostSimpleSources> few{};
   if (job.srcs.list == nullptr && job.srcs.count <= few.size()) {
@@ -112,8 +113,7 @@ void Reducers::elementwise(ReduceJob job, const Method &method) {
   arguments_.pointer_step = PointerStep::of(job.srcs);
   arguments_.src_stride = job.srcs.stride;
   arguments_.n_dsts = static_cast<unsigned>(job.n_dsts);
-  const bool dsts_differ = std::any_of(job.dsts + 1, job.dsts + job.n_dsts,
-                                       [&job](const void *dst) { return is_misaligned_against(dst, job.dsts[0]); });
+  const bool dsts_differ = destinations_differ(job);
   JobList list(arguments_.jobs, 1);
   if (dsts_differ && !has_deep(method))
     list.add(job, span_of_elements(job.bytes / method.stored_bytes));

@@ -10,6 +10,7 @@
 #include "launcher.hpp"
 #include "mixed_reducers.hpp"
 #include "reduction_kernels.hpp"
+#include "singles.hpp"
 
 namespace everyarch::cuda {
 
@@ -42,6 +43,7 @@ class Reducers {
   ReductionKernels deep_;
   Kernel uncommon_;
   std::array<ReductionKernels, 3> simple_;  // for up to 2, 4 and 8 sources
+  Singles singles_;
   Columns columns_;
   MixedReducers mixed_;
   // Kept, so that a call fills only what it uses; the launch takes a copy.

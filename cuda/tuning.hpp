@@ -1,6 +1,8 @@
 // Every constant that was chosen for speed, with its reason.
 #pragma once
 
+#include <array>
+
 namespace everyarch::cuda {
 
 inline constexpr unsigned kWarp = 32;
@@ -81,16 +83,18 @@ inline constexpr unsigned kWideUnitsInFlight = 4;
 inline constexpr unsigned kFewestUnitsForSeveral = 2;
 inline constexpr unsigned kSparsestForSeveral = 6;
 
-// Long rows gain nothing from staging, and aligned ones from this length on.
-inline constexpr unsigned kLongRowOfVectorsBytes = 64;
+// Long rows gain nothing from staging. Nor do units of this width, if a warp reads whole sectors without it.
+inline constexpr unsigned kWideUnitBytes = 8;
+inline constexpr unsigned kSectorBytes = 32;
 
 // Staging adds a microsecond, which a transpose gains back from this many units for each thread that can work at once.
 inline constexpr unsigned kFewestTransposedUnitsForThread = 2;
 
 // A copy that keeps the source's order is staged only for units that are narrower than this, and only if it has
-// several times as many as the GPU has threads.
+// several times as many as the GPU has threads. A stage that is mostly gaps is up to 3 times slower than none.
 inline constexpr unsigned kWordBytes = 4;
 inline constexpr unsigned kFewestStagedUnitsForThread = 8;
+inline constexpr unsigned kSparsestStagedPercent = 40;
 
 // A staged tile, and the stage that holds it with its gaps and overlaps. Eight stages fit a multiprocessor of Hopper.
 // A short copy takes smaller tiles, so that every multiprocessor has several.
@@ -103,10 +107,10 @@ inline constexpr unsigned kStagesForMultiprocessor = 4;
 inline constexpr unsigned kSourceWeightForBytes = 4;
 
 // A tile's windows start at sectors of the destination, so that no sector is written in two parts.
-inline constexpr unsigned kStagedAlignment = 32;
+inline constexpr unsigned kStagedAlignment = kSectorBytes;
 
 // Memory delivers whole sectors, so a gap of that size in the source costs nothing more to read.
-inline constexpr unsigned kMostStagedGapBytes = 32;
+inline constexpr unsigned kMostStagedGapBytes = kSectorBytes;
 
 // Runs below the first are too short to move in vectors, and those from the second need no further dimension.
 inline constexpr unsigned kShortestStagedRunBytes = 64;
@@ -162,7 +166,30 @@ inline constexpr unsigned kMostUncommonItemBytesPerMultiprocessor = 64;
 inline constexpr unsigned kMixedPacks = 2;
 inline constexpr unsigned kMixedPacksOfBytes = 4;
 
-// Reductions go by columns where the other kernels would have too few threads to keep memory busy.
+// What a thread loads at once when it sums single elements. Of seven trials on 457 shapes on an H200, these three
+// come within 1% of the best of all.
+struct SinglesLoad {
+  unsigned elements;
+  unsigned sources;
+};
+enum SinglesKind : unsigned char { kManySources, kShortArrays, kLongArrays };
+inline constexpr std::array<SinglesLoad, 3> kSinglesLoads{{{1, 32}, {2, 8}, {4, 4}}};
+
+// With fewer sources than this, realigning a vector of each costs no more than single elements do.
+inline constexpr unsigned kFewestMisalignedSingleSources = 3;
+
+// With more elements than this for each thread that can work at once, vectors keep memory busy, with fewer
+// instructions.
+inline constexpr unsigned kMostSinglesForThread = 8;
+
+// More sources than this go by single elements only if each multiprocessor gets the following bytes of each. Shorter
+// ones go by columns, which fetch a long list sooner, but are slower for misaligned sources.
+inline constexpr unsigned kMostShortSingleSources = 64;
+inline constexpr unsigned kMostShortListedSingleSources = 32;
+inline constexpr unsigned kFewestSinglesBytesPerMultiprocessor = 1024;
+inline constexpr unsigned kFewestMisalignedSinglesBytesPerMultiprocessor = 512;
+
+// Other reductions go by columns where vectors would give too few threads to keep memory busy.
 inline constexpr unsigned kFewestColumnSources = 9;
 inline constexpr unsigned kMostColumnBytesPerMultiprocessor = 8192;
 

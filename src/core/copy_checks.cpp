@@ -27,7 +27,9 @@ StridedJob checked_strided_copy(void *dst, const std::ptrdiff_t *dst_strides, co
                                 const std::ptrdiff_t *src_strides, const std::size_t *extents, std::size_t n_dims,
                                 std::size_t element_bytes) {
   if (n_dims < 1 || n_dims > EVERYARCH_MAX_DIMENSIONS)
-    refuse("n_dims is ", n_dims, ", but a copy takes 1 to ", EVERYARCH_MAX_DIMENSIONS, " dimensions.");
+    refuse(
+        "n_dims is ", n_dims, ", but a copy takes 1 to ", EVERYARCH_MAX_DIMENSIONS, " dimensions.",
+        n_dims < 1 ? "" : " Merge those that continue each other on both sides, or make a call for each index of one.");
   if (extents == nullptr) refuse("extents is NULL.");
   if (dst_strides == nullptr) refuse("dst_strides is NULL.");
   if (src_strides == nullptr) refuse("src_strides is NULL.");

@@ -153,9 +153,9 @@ START_TEST(a_leading_source_with_every_operator) {
 }
 END_TEST
 
-// Too long for the reference, and long enough for the code that serves wide sources.
+// Too long for the reference, and long enough for the code that serves middling and wide sources.
 START_TEST(a_leading_source_before_many_long_ones) {
-  constexpr std::size_t count = 3000001;
+  const std::size_t count = _i == 2 ? 70001 : 3000001;
   const Type &type = _i == 0 ? reference::kI32 : kF32;
   const Buffer one(repeated(1, type, count), 0, Buffer::kSource);
   const Buffer dst(repeated(301, type, count), 4, Buffer::kDestination);
@@ -388,7 +388,7 @@ std::size_t memory_needed() { return 0; }
 
 Suite *make_suite() {
   return suite_of("mixed", {{a_leading_source_with_every_operator, kTypes.size()},
-                            {a_leading_source_before_many_long_ones, 2},
+                            {a_leading_source_before_many_long_ones, 3},
                             {the_most_sources_count_the_leading_one},
                             {each_pair_of_types, kMixtures.size()},
                             {every_remainder_is_reduced, kMixtures.size()},

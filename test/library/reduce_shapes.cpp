@@ -203,6 +203,22 @@ START_TEST(few_sources_and_destinations_of_any_alignment) {
 }
 END_TEST
 
+// The counts of sources lie around the ends of a GPU thread's groups of loads, and the lengths on both sides of the
+// threads that a GPU, or a few blocks, can hold.
+START_TEST(commonest_sums_of_middling_shapes) {
+  Choices choose(4);
+  for (const Type &type : {kF32, kBf16, kTypes[EVERYARCH_F16 - 1], kI8, kC64})
+    for (const std::size_t n_srcs : {1U, 3U, 4U, 5U, 8U, 9U, 16U, 17U, 32U, 33U, 64U, 65U, 257U})
+      for (const bool is_long : {false, true}) {
+        const std::size_t longest = std::min<std::size_t>(400000, 10000000 / n_srcs / type.bytes);
+        const bool overflows = type.fraction_bits > 6 && type.id != EVERYARCH_F16 && choose.one_in(2);
+        const everyarch_op op = type.is_integer() || choose.one_in(2) ? EVERYARCH_SUM : EVERYARCH_AVG;
+        const std::size_t count = is_long ? choose.between(longest * 3 / 4, longest) : choose.size(1, 5000);
+        expect_reduction({type, op, n_srcs, count, choose.among({1, 2, 3}), overflows}, choose);
+      }
+}
+END_TEST
+
 // A few elements, at both ends and anywhere between, among others that change nothing. So the order does not matter.
 void expect_total(const Type &type, everyarch_op op, std::size_t count, Choices &choose) {
   const auto element_of = [&](double real, double imaginary) {
@@ -282,7 +298,8 @@ std::size_t memory_needed() { return 0; }
 
 // Few tests, because each pays for starting CUDA.
 Suite *make_suite() {
-  return suite_of(
-      "reduce-shapes",
-      {{many_sources_of_few_elements}, {few_sources_and_destinations_of_any_alignment}, {totals_under_limits}});
+  return suite_of("reduce-shapes", {{many_sources_of_few_elements},
+                                    {few_sources_and_destinations_of_any_alignment},
+                                    {commonest_sums_of_middling_shapes},
+                                    {totals_under_limits}});
 }
