@@ -61,7 +61,12 @@ launch_code = \
   cuda/tiles.cpp \
   cuda/workspace.cpp
 copy_kernels = cuda/copy.cu cuda/indexed.cu cuda/staged.cu cuda/strided.cu
-special_reductions = cuda/reduce_columns.cu cuda/reduce_mixed.cu cuda/reduce_singles.cu cuda/reduce_uncommon.cu
+special_reductions = \
+  cuda/reduce_columns.cu \
+  cuda/reduce_deep.cu \
+  cuda/reduce_mixed.cu \
+  cuda/reduce_singles.cu \
+  cuda/reduce_uncommon.cu
 EXTRA_DIST += $(launch_code) $(copy_kernels) $(special_reductions)
 
 src/joined/launch_code.cpp: cuda/local.mk src/join-sources
@@ -74,7 +79,7 @@ joined_cuda_sources = src/joined/launch_code.cpp src/joined/copy_kernels.cu src/
 CLEANFILES += $(joined_cuda_sources)
 
 if HAVE_NVCC
-# These three are slow to compile, so they stay apart and can be compiled side by side.
-src_libcode_la_SOURCES += cuda/reduce.cu cuda/reduce_deep.cu cuda/scalar.cu $(cuda_headers)
+# These two are slow to compile, so they stay apart and can be compiled side by side.
+src_libcode_la_SOURCES += cuda/reduce.cu cuda/scalar.cu $(cuda_headers)
 nodist_src_libcode_la_SOURCES = $(joined_cuda_sources)
 endif

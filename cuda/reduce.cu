@@ -143,21 +143,16 @@ const void *reduce_kernel(std::size_t reduction) {
   return kernels[reduction];
 }
 
-template <unsigned MostSources>
-const void *simple_kernel(std::size_t reduction) {
-  static const auto kernels = reduction_table<Shape::kElementwise>([](auto r) -> const void * {
+const void *simple_reduce_kernel(std::size_t reduction, std::size_t most_sources) {
+  using Sizes = std::array<void (*)(ReduceArguments), 3>;
+  static const auto kernels = reduction_table<Shape::kElementwise>([](auto r) {
     using R = decltype(r);
     if constexpr (kIsCommonestSum<R>)
-      return reinterpret_cast<const void *>(reduce<R, SimpleJob<MostSources>>);
+      return Sizes{reduce<R, SimpleJob<2>>, reduce<R, SimpleJob<4>>, reduce<R, SimpleJob<8>>};
     else
-      return nullptr;
+      return Sizes{};
   });
-  return kernels[reduction];
-}
-
-const void *simple_reduce_kernel(std::size_t reduction, std::size_t most_sources) {
-  if (most_sources <= 2) return simple_kernel<2>(reduction);
-  return most_sources <= 4 ? simple_kernel<4>(reduction) : simple_kernel<8>(reduction);
+  return reinterpret_cast<const void *>(kernels[reduction][most_sources <= 2 ? 0 : most_sources <= 4 ? 1 : 2]);
 }
 
 }  // namespace everyarch::cuda

@@ -134,23 +134,23 @@ __global__ void __launch_bounds__(kMostBlockThreads) reduce_singles(const Single
   }
 }
 
-template <SinglesKind Kind>
-const void *singles_kernel_for(std::size_t reduction) {
-  static const auto kernels = reduction_table<Shape::kElementwise>([](auto r) {
-    using R = AsSum<decltype(r)>;
-    constexpr SinglesLoad load = kSinglesLoads[Kind];
-    if constexpr (kIsCommonestSum<R>)
-      return reinterpret_cast<const void *>(reduce_singles<R, load.elements, load.sources>);
-    else
-      return static_cast<const void *>(nullptr);
-  });
-  return kernels[reduction];
+template <class R, SinglesKind Kind>
+const void *singles_kernel_of() {
+  constexpr SinglesLoad load = kSinglesLoads[Kind];
+  return reinterpret_cast<const void *>(reduce_singles<R, load.elements, load.sources>);
 }
 
 const void *singles_kernel(std::size_t reduction, SinglesKind kind) {
-  if (kind == kManySources) return singles_kernel_for<kManySources>(reduction);
-  return kind == kShortArrays ? singles_kernel_for<kShortArrays>(reduction)
-                              : singles_kernel_for<kLongArrays>(reduction);
+  using Kinds = std::array<const void *, kSinglesLoads.size()>;
+  static const auto kernels = reduction_table<Shape::kElementwise>([](auto r) {
+    using R = AsSum<decltype(r)>;
+    if constexpr (kIsCommonestSum<R>)
+      return Kinds{singles_kernel_of<R, kManySources>(), singles_kernel_of<R, kShortArrays>(),
+                   singles_kernel_of<R, kLongArrays>()};
+    else
+      return Kinds{};
+  });
+  return kernels[reduction][kind];
 }
 
 }  // namespace everyarch::cuda
