@@ -60,26 +60,26 @@ launch_code = \
   cuda/staging_plan.cpp \
   cuda/tiles.cpp \
   cuda/workspace.cpp
-copy_kernels = cuda/copy.cu cuda/indexed.cu cuda/staged.cu cuda/strided.cu
+copies_and_totals = cuda/copy.cu cuda/indexed.cu cuda/scalar.cu cuda/staged.cu cuda/strided.cu
 special_reductions = \
   cuda/reduce_columns.cu \
   cuda/reduce_deep.cu \
   cuda/reduce_mixed.cu \
   cuda/reduce_singles.cu \
   cuda/reduce_uncommon.cu
-EXTRA_DIST += $(launch_code) $(copy_kernels) $(special_reductions)
+EXTRA_DIST += $(launch_code) $(copies_and_totals) $(special_reductions)
 
 src/joined/launch_code.cpp: cuda/local.mk src/join-sources
 	$(AM_V_GEN)$(join_sources) $(launch_code) >$@.tmp && mv $@.tmp $@
-src/joined/copy_kernels.cu: cuda/local.mk src/join-sources
-	$(AM_V_GEN)$(join_sources) $(copy_kernels) >$@.tmp && mv $@.tmp $@
+src/joined/copies_and_totals.cu: cuda/local.mk src/join-sources
+	$(AM_V_GEN)$(join_sources) $(copies_and_totals) >$@.tmp && mv $@.tmp $@
 src/joined/special_reductions.cu: cuda/local.mk src/join-sources
 	$(AM_V_GEN)$(join_sources) $(special_reductions) >$@.tmp && mv $@.tmp $@
-joined_cuda_sources = src/joined/launch_code.cpp src/joined/copy_kernels.cu src/joined/special_reductions.cu
+joined_cuda_sources = src/joined/launch_code.cpp src/joined/copies_and_totals.cu src/joined/special_reductions.cu
 CLEANFILES += $(joined_cuda_sources)
 
 if HAVE_NVCC
-# These two are slow to compile, so they stay apart and can be compiled side by side.
-src_libcode_la_SOURCES += cuda/reduce.cu cuda/scalar.cu $(cuda_headers)
-nodist_src_libcode_la_SOURCES = $(joined_cuda_sources)
+# It takes about as long to compile as each of the two joined files.
+src_libcode_la_SOURCES += cuda/reduce.cu $(cuda_headers)
+nodist_src_libcode_la_SOURCES += $(joined_cuda_sources)
 endif

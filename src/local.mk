@@ -24,24 +24,19 @@ src_libcode_la_SOURCES = \
   src/core/bits.hpp \
   src/core/boundary.hpp \
   src/core/buffer_checks.hpp \
-  src/core/copy_checks.cpp \
   src/core/copy_checks.hpp \
-  src/core/dimensions.cpp \
   src/core/dimensions.hpp \
   src/core/failure.hpp \
   src/core/formats.hpp \
-  src/core/indexed_checks.cpp \
   src/core/indexed_checks.hpp \
   src/core/jobs.hpp \
   src/core/operators.hpp \
   src/core/overflow.hpp \
   src/core/queue.hpp \
-  src/core/reduce_checks.cpp \
   src/core/reduce_checks.hpp \
   src/core/reductions.hpp \
   src/core/scalar_result.hpp \
   src/core/sized_args.hpp \
-  src/core/strided_overlap.cpp \
   src/core/strided_overlap.hpp \
   src/core/totals.hpp \
   src/core/types.hpp \
@@ -71,6 +66,18 @@ src_libcode_la_SOURCES = \
   src/cpu/transpose.cpp \
   src/cpu/vectorise.hpp \
   src/cpu/vectors.hpp
+
+argument_checks = \
+  src/core/copy_checks.cpp \
+  src/core/dimensions.cpp \
+  src/core/indexed_checks.cpp \
+  src/core/reduce_checks.cpp \
+  src/core/strided_overlap.cpp
+EXTRA_DIST += $(argument_checks)
+src/joined/argument_checks.cpp: src/local.mk src/join-sources
+	$(AM_V_GEN)$(join_sources) $(argument_checks) >$@.tmp && mv $@.tmp $@
+CLEANFILES += src/joined/argument_checks.cpp
+nodist_src_libcode_la_SOURCES = src/joined/argument_checks.cpp
 
 # The last flag wins, and the user's come after ours. nvcc reads its variable after all others, and warns of a conflict.
 $(src_libcode_la_OBJECTS): override CXXFLAGS += -ffp-contract=off

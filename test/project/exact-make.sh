@@ -11,13 +11,13 @@ first=${planned_images:?} && first=${first%% *}
 succeeds "$top_srcdir/configure" NVCC="$nvcc" CXX="${build_cxx%% -*}" --with-nvcc-gencode="compute_${first#*_}" \
   --with-nvcc-compress=no --disable-shared --disable-auditor --without-mpi
 mkdir -p cuda
-echo '__global__ void k(float *x) { x[0] = x[1] * x[2] + x[3] / x[4]; }' >cuda/scalar.cu
+echo '__global__ void k(float *x) { x[0] = x[1] * x[2] + x[3] / x[4]; }' >cuda/reduce.cu
 echo '--use_fast_math' >options
 
 kernel_is_exact() {
-  rm -f cuda/scalar.lo
-  succeeds "$@" cuda/scalar.lo
-  equal "$(grep -aoE '(mul|add|div|fma)[.a-z]*\.f32' cuda/scalar.o | sort | xargs)" "add.rn.f32 div.rn.f32 mul.rn.f32"
+  rm -f cuda/reduce.lo
+  succeeds "$@" cuda/reduce.lo
+  equal "$(grep -aoE '(mul|add|div|fma)[.a-z]*\.f32' cuda/reduce.o | sort | xargs)" "add.rn.f32 div.rn.f32 mul.rn.f32"
 }
 
 kernel_is_exact make
