@@ -47,9 +47,9 @@ bool Copies::gains_from_staging(const StridedJob &job, const UnitsJob &units) co
     // A limit leaves few instructions for a stage, and plenty of the memory's bandwidth for half sectors.
     if (unit_bytes == kVectorBytes) return false;
   } else if (unit_bytes >= kWideUnitBytes) {
-    // Without a stage, a warp reads this much at each place in the source.
-    const std::size_t of_next_dimension = job.dims[1].src_stride == row_bytes ? kWarp * unit_bytes / first.extent : 0;
-    if (std::max(job.row_bytes, of_next_dimension) >= kSectorBytes) return false;
+    const bool warp_reads_sectors =
+        job.dims[1].src_stride == row_bytes && kWarp * unit_bytes / first.extent >= kSectorBytes;
+    if (warp_reads_sectors || job.row_bytes >= kLongRowOfWideUnitsBytes) return false;
   }
   const bool is_transposed = std::any_of(job.dims.begin(), job.dims.end(), [&first](const Dimension &dimension) {
     return dimension.src_stride != 0 && std::abs(dimension.src_stride) < std::abs(first.src_stride);

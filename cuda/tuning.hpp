@@ -83,8 +83,10 @@ inline constexpr unsigned kWideUnitsInFlight = 4;
 inline constexpr unsigned kFewestUnitsForSeveral = 2;
 inline constexpr unsigned kSparsestForSeveral = 6;
 
-// Long rows gain nothing from staging. Nor do units of this width, if a warp reads whole sectors without it.
+// Long rows gain nothing from staging. Nor do units of this width, if their rows have the second length, or if so few
+// are interleaved that a warp reads whole sectors of each.
 inline constexpr unsigned kWideUnitBytes = 8;
+inline constexpr unsigned kLongRowOfWideUnitsBytes = 64;
 inline constexpr unsigned kSectorBytes = 32;
 
 // Staging adds a microsecond, which a transpose gains back from this many units for each thread that can work at once.
