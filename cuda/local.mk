@@ -60,22 +60,22 @@ launch_code = \
   cuda/staging_plan.cpp \
   cuda/tiles.cpp \
   cuda/workspace.cpp
-copies_and_totals = cuda/copy.cu cuda/indexed.cu cuda/scalar.cu cuda/staged.cu cuda/strided.cu
+# nvcc 12.0 crashes if reduce_singles.cu is joined to the special reductions.
+other_kernels = cuda/copy.cu cuda/indexed.cu cuda/reduce_singles.cu cuda/scalar.cu cuda/staged.cu cuda/strided.cu
 special_reductions = \
   cuda/reduce_columns.cu \
   cuda/reduce_deep.cu \
   cuda/reduce_mixed.cu \
-  cuda/reduce_singles.cu \
   cuda/reduce_uncommon.cu
-EXTRA_DIST += $(launch_code) $(copies_and_totals) $(special_reductions)
+EXTRA_DIST += $(launch_code) $(other_kernels) $(special_reductions)
 
 src/joined/launch_code.cpp: cuda/local.mk src/join-sources
 	$(AM_V_GEN)$(join_sources) $(launch_code) >$@.tmp && mv $@.tmp $@
-src/joined/copies_and_totals.cu: cuda/local.mk src/join-sources
-	$(AM_V_GEN)$(join_sources) $(copies_and_totals) >$@.tmp && mv $@.tmp $@
+src/joined/other_kernels.cu: cuda/local.mk src/join-sources
+	$(AM_V_GEN)$(join_sources) $(other_kernels) >$@.tmp && mv $@.tmp $@
 src/joined/special_reductions.cu: cuda/local.mk src/join-sources
 	$(AM_V_GEN)$(join_sources) $(special_reductions) >$@.tmp && mv $@.tmp $@
-joined_cuda_sources = src/joined/launch_code.cpp src/joined/copies_and_totals.cu src/joined/special_reductions.cu
+joined_cuda_sources = src/joined/launch_code.cpp src/joined/other_kernels.cu src/joined/special_reductions.cu
 CLEANFILES += $(joined_cuda_sources)
 
 if HAVE_NVCC
