@@ -11,8 +11,9 @@
 
 namespace everyarch::cuda {
 
-// Registers were tuned on Hopper, and 10.x has its threads and registers. Elsewhere the choice is the compiler's.
-#if __CUDA_ARCH__ == 900 || __CUDA_ARCH__ / 100 == 10
+// Registers were tuned on Hopper, whose threads and registers 10.0 and 10.3 have too, but not 10.1.
+// Elsewhere the choice is the compiler's.
+#if __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000 || __CUDA_ARCH__ == 1030
 inline constexpr bool kIsLikeHopper = true;
 #else
 inline constexpr bool kIsLikeHopper = false;
