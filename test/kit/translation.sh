@@ -55,6 +55,7 @@ for seed in $(seq "${EVERYARCH_SEED:-1}" $((${EVERYARCH_SEED:-1} + 11))); do
   equal "$(grep ^shown k.o)" "$(grep ^shown reference)" "seed $seed"
   equal "$(grep ^-Imarked given)" "$(cat marked)" "seed $seed"
   mv k.o first
-  sh "$scratch/out"
+  # CUDA 12.8 warns of its own default architecture.
+  grep -v '^nvcc warning :' "$scratch/out" | sh
   cmp k.o first || fail "seed $seed: the printed command does something else"
 done
