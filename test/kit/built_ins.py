@@ -43,7 +43,7 @@ def compile_all(number: int, kernels: dict[str, str]) -> dict[str, str]:
         if run.returncode == 0:
             break
         names = list(kernels)
-        lines = {int(line) for line in re.findall(r"all\.cu\((\d+)\): (?:error|Error)", run.stderr)}
+        lines = {int(line) for line in re.findall(r"all\.cu\((\d+)\):? (?:error|Error)", run.stderr)}
         assert lines, run.stderr
         for line in lines:
             del kernels[names[line - 1]]
