@@ -239,8 +239,8 @@ std::uint8_t column_code(std::size_t reduction);
 // Null for a pair that means nothing.
 const void *reduce_kernel(std::size_t reduction);
 const void *scalar_kernel(std::size_t reduction);
-// For one job with one destination and up to 2, 4 or 8 listed sources; null for all but the commonest sums.
-const void *simple_reduce_kernel(std::size_t reduction, std::size_t most_sources);
+// For one job with one destination and up to kSimpleSources[size] listed sources; null for all but the commonest sums.
+const void *simple_reduce_kernel(std::size_t reduction, std::size_t size);
 // Null for all but the commonest sums and their averages.
 const void *singles_kernel(std::size_t reduction, SinglesKind kind);
 // For few blocks, resident lists and destinations that differ in alignment; null for all but the commoner reductions.

@@ -143,16 +143,17 @@ const void *reduce_kernel(std::size_t reduction) {
   return kernels[reduction];
 }
 
-const void *simple_reduce_kernel(std::size_t reduction, std::size_t most_sources) {
-  using Sizes = std::array<void (*)(ReduceArguments), 3>;
+const void *simple_reduce_kernel(std::size_t reduction, std::size_t size) {
+  using Sizes = std::array<void (*)(ReduceArguments), kSimpleSources.size()>;
   static const auto kernels = reduction_table<Shape::kElementwise>([](auto r) {
     using R = decltype(r);
     if constexpr (kIsCommonestSum<R>)
-      return Sizes{reduce<R, SimpleJob<2>>, reduce<R, SimpleJob<4>>, reduce<R, SimpleJob<8>>};
+      return Sizes{reduce<R, SimpleJob<kSimpleSources[0]>>, reduce<R, SimpleJob<kSimpleSources[1]>>,
+                   reduce<R, SimpleJob<kSimpleSources[2]>>};
     else
       return Sizes{};
   });
-  return reinterpret_cast<const void *>(kernels[reduction][most_sources <= 2 ? 0 : most_sources <= 4 ? 1 : 2]);
+  return reinterpret_cast<const void *>(kernels[reduction][size]);
 }
 
 }  // namespace everyarch::cuda

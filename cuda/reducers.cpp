@@ -11,7 +11,6 @@ namespace everyarch::cuda {
 namespace {
 
 using Job = ReduceArguments::Job;
-constexpr std::size_t kMostSimpleSources = 8;
 constexpr std::size_t kPointersForJob = ReduceArguments::kPointersForJob;
 // The kernels fetch the pointers of a whole group, even where its last sources do not exist.
 constexpr std::size_t kSparePointers = kDeepSourcesInFlight - 1;
@@ -48,12 +47,19 @@ Reducers::Reducers(const Launcher &launcher, GraphMemory &graph_memory)
       general_(load_each_once(reduce_kernel, launcher.context())),
       deep_(load_each_once(deep_reduce_kernel, launcher.context())),
       uncommon_(load_kernel(uncommon_kernel(), launcher.context())),
-      simple_{load_each_once([](std::size_t i) { return simple_reduce_kernel(i, 2); }, launcher.context()),
-              load_each_once([](std::size_t i) { return simple_reduce_kernel(i, 4); }, launcher.context()),
-              load_each_once([](std::size_t i) { return simple_reduce_kernel(i, 8); }, launcher.context())},
       singles_(launcher),
       columns_(launcher),
-      mixed_(launcher) {}
+      mixed_(launcher) {
+  for (std::size_t size = 0; size < simple_.size(); ++size)
+    simple_[size] = load_each_once([size](std::size_t i) { return simple_reduce_kernel(i, size); }, launcher.context());
+}
+
+const Kernel &Reducers::usual_kernel(const ReduceJob &job, const Method &method) const {
+  if (job.n_dsts == 1 && simple_.front()[method.reduction].function != nullptr)
+    for (std::size_t size = 0; size < simple_.size(); ++size)
+      if (job.srcs.count <= kSimpleSources[size]) return simple_[size][method.reduction];
+  return general_[method.reduction];
+}
 
 void Reducers::launch(const Kernel &kernel, Grid grid, const Method &method, const void *end) {
   arguments_.averages = averages(method.reduction);
@@ -105,7 +111,7 @@ void Reducers::launch_listed(JobList &list, const Kernel &usual, const Method &m
 void Reducers::elementwise(ReduceJob job, const Method &method) {
   if (singles_.reduce(job, method) || columns_.reduce(job, method)) return;
   // The simple kernels take only lists.
-  std::array<const void *, kMostSimpleSources> few{};
+  std::array<const void *, kSimpleSources.back()> few{};
   if (job.srcs.list == nullptr && job.srcs.count <= few.size()) {
     for (std::size_t i = 0; i < job.srcs.count; ++i) few[i] = job.srcs[i];
     job.srcs = {few.data(), nullptr, 0, job.srcs.count};
@@ -120,10 +126,7 @@ void Reducers::elementwise(ReduceJob job, const Method &method) {
   else
     list.add(job, method);
   if (dsts_differ && has_deep(method)) return launch_listed_deep(list, method);
-  const std::size_t n_srcs = job.srcs.count;
-  const Kernel &simple = simple_[n_srcs <= 2 ? 0 : n_srcs <= 4 ? 1 : 2][method.reduction];
-  const bool is_simple = simple.function != nullptr && job.n_dsts == 1 && n_srcs <= kMostSimpleSources;
-  launch_listed(list, is_simple ? simple : general_[method.reduction], method);
+  launch_listed(list, usual_kernel(job, method), method);
 }
 
 void Reducers::mixed(const MixedJob &job) const {

@@ -30,6 +30,7 @@ class Reducers {
   std::size_t batch_in_graph(CUgraph graph, const everyarch_reduce_item *items, std::size_t n_items,
                              const Method &method);
   [[nodiscard]] bool has_deep(const Method &method) const { return deep_[method.reduction].function != nullptr; }
+  [[nodiscard]] const Kernel &usual_kernel(const ReduceJob &job, const Method &method) const;
   // Takes the deep kernel instead of the usual one where that is faster under a limit.
   void launch_listed(JobList &list, const Kernel &usual, const Method &method);
   void launch_listed_deep(JobList &list, const Method &method);
@@ -42,7 +43,7 @@ class Reducers {
   ReductionKernels general_;
   ReductionKernels deep_;
   Kernel uncommon_;
-  std::array<ReductionKernels, 3> simple_;  // for up to 2, 4 and 8 sources
+  std::array<ReductionKernels, kSimpleSources.size()> simple_;
   Singles singles_;
   Columns columns_;
   MixedReducers mixed_;

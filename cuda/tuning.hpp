@@ -138,6 +138,9 @@ inline constexpr unsigned kFewestUnitsForIndexedSegments = 64;
 inline constexpr unsigned kSourcesInFlight = 2;
 inline constexpr unsigned kSimpleSourcesInFlight = 4;
 
+// The most sources of each simple kernel.
+inline constexpr std::array<unsigned, 3> kSimpleSources{2, 4, 8};
+
 // Threads of a reduction on a multiprocessor with room for 2048, which sets their registers. Full occupancy is worth 7%
 // on an H200, or 2% where it spills. Kernels with more bytes of totals, or four sources in flight, cannot have it.
 inline constexpr unsigned kMostLightTotalsBytes = 32;
