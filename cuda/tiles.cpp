@@ -21,12 +21,18 @@ EVERYARCH_INLINE void send(Tile *tiles, const Tile *written, std::size_t count) 
 #endif
 }
 
+EVERYARCH_INLINE void prefetch_run(const everyarch_copy_item *run) {
+  for (std::size_t offset = 0; offset < kSurveyedRun * sizeof *run; offset += kHostLineBytes)
+    __builtin_prefetch(reinterpret_cast<const std::byte *>(run) + offset);
+}
+
 EVERYARCH_INLINE std::optional<unsigned> survey_and_write(Tile *tiles, const everyarch_copy_item *items,
                                                           std::size_t n_items, std::size_t limit) {
   CopySurvey survey;
-  alignas(64) std::array<Tile, kSurveyedRun> run;  // NOLINT(*-member-init): written before it is read
+  alignas(kHostLineBytes) std::array<Tile, kSurveyedRun> run;  // NOLINT(*-member-init): written before it is read
   for (std::size_t first = 0; first < n_items; first += kSurveyedRun) {
     const std::size_t count = std::min<std::size_t>(kSurveyedRun, n_items - first);
+    if (n_items - first >= kPrefetchedItemsAhead + kSurveyedRun) prefetch_run(items + first + kPrefetchedItemsAhead);
     for (std::size_t i = 0; i < count; ++i) {
       const everyarch_copy_item &item = items[first + i];
       survey.add(item);

@@ -65,7 +65,12 @@ inline constexpr unsigned kGraphTilesForWarp = 16;
 inline constexpr unsigned kMostGraphTilesForTeam = 2;
 
 // The host checks a batch in runs of this many items, so that one with long pieces is soon found out.
-inline constexpr unsigned kSurveyedRun = 512;
+inline constexpr unsigned kSurveyedRun = 64;
+
+// Before each run it prefetches the one this many items ahead, which takes a fifth off a list that is not in the
+// cache of a Xeon.
+inline constexpr unsigned kPrefetchedItemsAhead = 256;
+inline constexpr unsigned kHostLineBytes = 64;
 
 // ---- Strided copies
 
