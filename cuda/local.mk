@@ -75,11 +75,14 @@ src/joined/other_kernels.cu: cuda/local.mk src/join-sources
 	$(AM_V_GEN)$(join_sources) $(other_kernels) >$@.tmp && mv $@.tmp $@
 src/joined/special_reductions.cu: cuda/local.mk src/join-sources
 	$(AM_V_GEN)$(join_sources) $(special_reductions) >$@.tmp && mv $@.tmp $@
-joined_cuda_sources = src/joined/launch_code.cpp src/joined/other_kernels.cu src/joined/special_reductions.cu
+joined_kernels = src/joined/other_kernels.cu src/joined/special_reductions.cu
+joined_cuda_sources = src/joined/launch_code.cpp $(joined_kernels)
 CLEANFILES += $(joined_cuda_sources)
+# It takes about as long to compile as each of the joined files.
+lone_kernels = cuda/reduce.cu
+compiled_kernels = $(lone_kernels) $(joined_kernels)
 
 if HAVE_NVCC
-# It takes about as long to compile as each of the two joined files.
-src_libcode_la_SOURCES += cuda/reduce.cu $(cuda_headers)
+src_libcode_la_SOURCES += $(lone_kernels) $(cuda_headers)
 nodist_src_libcode_la_SOURCES += $(joined_cuda_sources)
 endif

@@ -6,7 +6,7 @@ forget_environment() {
   for name in $(awk 'BEGIN { for (name in ENVIRON) if (name ~ /^[A-Za-z_][A-Za-z0-9_]+$/) print name }'); do
     case $name in
       # From make check and test/kit/matrix.
-      top_srcdir | top_builddir | nvcc | planned_images | mpiexec | build_* | test_shell | test_awk) ;;
+      top_srcdir | top_builddir | nvcc | planned_images | compiled_kernels | mpiexec | build_* | test_shell | test_awk) ;;
       # Where this machine keeps programs and libraries. A cluster's modules set these.
       PATH | HOME | PWD | TMPDIR | LD_LIBRARY_PATH | LIBRARY_PATH | CPATH | C_INCLUDE_PATH | CPLUS_INCLUDE_PATH) ;;
       PKG_CONFIG_PATH | ACLOCAL_PATH | PERL5LIB | PYTHONPATH | PYENV_ROOT | OPAL_PREFIX | I_MPI_ROOT | SLURM_*) ;;

@@ -2,10 +2,11 @@ TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL)
 AM_TESTS_ENVIRONMENT = \
   top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' planned_images='$(CUDA_IMAGES)' \
+  compiled_kernels='$(compiled_kernels)' \
   nvcc=; test -z "$$planned_images" || nvcc="$(NVCC)"; build_cc="$(CC) $(CFLAGS) $(LDFLAGS)"; \
   build_cxx="$(CXX) $(CXXFLAGS) $(LDFLAGS)"; mpiexec="$(MPIEXEC)"; \
   build_host_cxx="$(CUDAHOSTCXX)"; build_host_cxx=$${build_host_cxx:-$${NVCC_CCBIN:-"$(CXX)"}}; \
-  export top_srcdir top_builddir planned_images nvcc build_cc build_cxx build_host_cxx mpiexec;
+  export top_srcdir top_builddir planned_images compiled_kernels nvcc build_cc build_cxx build_host_cxx mpiexec;
 
 EXTRA_DIST += $(slow_tests) test/environment.sh test/installed test/lib.sh test/library/without-check.sh test/report
 CLEANFILES += $(slow_tests:.sh=.log) $(slow_tests:.sh=.trs)

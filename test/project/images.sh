@@ -8,8 +8,7 @@ need cuobjdump
 
 libraries=$(find "$top_builddir/.libs" -name libeveryarch.so -o -name libeveryarch.a)
 [ -n "$libraries" ] || fail "no library was built"
-# A joined file stands for the sources that it includes.
-kernel_files=$(($(find "$top_srcdir/cuda" "$top_builddir/src/joined" -name '*.cu' | wc -l) - $(cat "$top_builddir"/src/joined/*.cu | wc -l)))
+kernel_files=$(echo "${compiled_kernels:?}" | wc -w)
 for library in $libraries; do
   equal "$(images_in "$library")" "$planned_images" "$library"
   equal "$(list_images "$library" | cut -d' ' -f1 | sort | uniq -c | awk '{ print $1 }' | sort -u)" "$kernel_files" \
